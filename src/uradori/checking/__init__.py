@@ -1,0 +1,1 @@
+"""A draft and documents in, claims out. Pure: no network, model or database."""

@@ -1,0 +1,15 @@
+"""Errors that a person can act on. Each message names the cause and the way out, on one line."""
+
+from uradori.core.claims import Obstacle
+
+
+class UradoriError(Exception):
+    """Something could not be done."""
+
+
+class UnreadableError(UradoriError):
+    """A file gave no document."""
+
+    def __init__(self, message: str, reason: Obstacle = Obstacle.UNREADABLE) -> None:
+        super().__init__(message)
+        self.reason = reason
