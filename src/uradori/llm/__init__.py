@@ -1,0 +1,1 @@
+"""Access to the one model that the person configured."""
