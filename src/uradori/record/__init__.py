@@ -1,0 +1,1 @@
+"""The data folder: SQLite, blobs and versions. The only package that speaks SQL."""

@@ -1,0 +1,98 @@
+"""The tables. A released migration is never edited: a change is one more entry at the end."""
+
+MIGRATIONS = (
+    """
+    CREATE TABLE chunks (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,  -- local to this folder, and never used twice
+        sha256 BLOB NOT NULL UNIQUE,
+        pack TEXT NOT NULL,
+        start INTEGER NOT NULL,
+        length INTEGER NOT NULL
+    ) STRICT;
+
+    CREATE TABLE blobs (
+        sha256 TEXT PRIMARY KEY,
+        size INTEGER NOT NULL,
+        runs TEXT NOT NULL  -- JSON: [[first chunk id, last chunk id], ...]
+    ) STRICT;
+
+    CREATE TABLE projects (
+        id TEXT PRIMARY KEY,
+        name TEXT NOT NULL UNIQUE,
+        created TEXT NOT NULL
+    ) STRICT;
+
+    CREATE TABLE sessions (
+        id TEXT PRIMARY KEY,
+        project TEXT NOT NULL REFERENCES projects,
+        name TEXT NOT NULL,
+        folder TEXT,  -- the working folder on this machine whose commands use it
+        created TEXT NOT NULL,
+        UNIQUE (project, name),
+        UNIQUE (project, folder)
+    ) STRICT;
+
+    CREATE TABLE sources (
+        id TEXT PRIMARY KEY,
+        project TEXT NOT NULL REFERENCES projects,
+        sha256 TEXT NOT NULL REFERENCES blobs,
+        name TEXT NOT NULL,
+        origin TEXT NOT NULL,
+        location TEXT NOT NULL,
+        created TEXT NOT NULL,
+        UNIQUE (project, sha256, origin, location)
+    ) STRICT;
+
+    CREATE TABLE parses (
+        original TEXT NOT NULL REFERENCES blobs,
+        parser TEXT NOT NULL,
+        suffix TEXT NOT NULL,  -- the same bytes read differently as .txt and as .csv
+        parse TEXT NOT NULL REFERENCES blobs,
+        PRIMARY KEY (original, parser, suffix)
+    ) STRICT;
+
+    CREATE TABLE artifacts (
+        id TEXT PRIMARY KEY,
+        session TEXT NOT NULL REFERENCES sessions,
+        name TEXT NOT NULL,
+        UNIQUE (name, session)
+    ) STRICT;
+
+    -- A version's parts are digests and not references, so that a deleted part leaves the rest verifiable.
+    CREATE TABLE versions (
+        id TEXT PRIMARY KEY,
+        artifact TEXT NOT NULL REFERENCES artifacts,
+        number INTEGER NOT NULL,
+        author TEXT NOT NULL,
+        created TEXT NOT NULL,
+        content TEXT NOT NULL,
+        messages TEXT,
+        log TEXT,
+        environment TEXT,
+        inputs TEXT,
+        parent TEXT,
+        digest TEXT NOT NULL UNIQUE,
+        UNIQUE (artifact, number)
+    ) STRICT;
+    CREATE INDEX versions_by_content ON versions (content);
+
+    CREATE TABLE jobs (
+        id TEXT PRIMARY KEY,
+        session TEXT NOT NULL REFERENCES sessions,
+        kind TEXT NOT NULL,
+        request TEXT NOT NULL REFERENCES blobs,
+        created TEXT NOT NULL,
+        result TEXT REFERENCES blobs,
+        finished TEXT
+    ) STRICT;
+
+    CREATE TABLE steps (
+        job TEXT NOT NULL REFERENCES jobs,
+        name TEXT NOT NULL,
+        number INTEGER NOT NULL,
+        data TEXT NOT NULL REFERENCES blobs,
+        created TEXT NOT NULL,
+        PRIMARY KEY (job, name)
+    ) STRICT;
+    """,
+)

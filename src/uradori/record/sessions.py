@@ -1,0 +1,51 @@
+"""Projects and sessions. Both come to exist at their first write, so looking never makes one."""
+
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+import apsw
+
+from uradori.core.ids import new_id
+from uradori.record.store import Store
+from uradori.record.values import now, storable
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """Where work is recorded: a project, and in it the named session or else the working folder's."""
+
+    project: str
+    session: str | None
+    folder: str
+
+    @classmethod
+    def here(cls, project: str, session: str | None) -> "Scope":
+        return cls(storable(project), storable(session) if session else None, storable(Path.cwd().as_posix()))
+
+    def session_name(self, store: Store) -> str | None:
+        """None while the working folder has no session yet."""
+        if self.session:
+            return self.session
+        query = "SELECT s.name FROM sessions s JOIN projects p ON p.id = project WHERE p.name = ? AND folder = ?"
+        return next((name for (name,) in store.rows(query, self.project, self.folder)), None)
+
+    def project_id(self, db: apsw.Connection) -> str:
+        db.execute("INSERT INTO projects VALUES (?, ?, ?) ON CONFLICT DO NOTHING", (new_id(), self.project, now()))
+        return str(db.execute("SELECT id FROM projects WHERE name = ?", (self.project,)).get)
+
+    def session_id(self, db: apsw.Connection) -> str:
+        project = self.project_id(db)
+        folder = None if self.session else self.folder
+        query = "SELECT id FROM sessions WHERE project = ? AND (name = ? OR folder = ?)"
+        if found := db.execute(query, (project, self.session, folder)).get:
+            return str(found)
+        taken = {name for (name,) in db.execute("SELECT name FROM sessions WHERE project = ?", (project,))}
+        session, name = new_id(), self.session or _free_name(Path(self.folder).name or "root", taken)
+        db.execute("INSERT INTO sessions VALUES (?, ?, ?, ?, ?)", (session, project, name, folder, now()))
+        return session
+
+
+def _free_name(wanted: str, taken: set[str]) -> str:
+    names = (f"{wanted}-{number}" if number > 1 else wanted for number in count(1))
+    return next(name for name in names if name not in taken)

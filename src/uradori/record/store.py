@@ -1,0 +1,47 @@
+"""An open data folder. Every read and write goes through here, under its lock and with its errors explained."""
+
+import json
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from uradori.record import database
+from uradori.record.blobs import Batch, read_blob
+from uradori.record.errors import explained
+from uradori.record.locks import locked
+
+
+def is_data_folder(folder: Path) -> bool:
+    return (folder / database.FILE).is_file()
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        with explained(folder):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._db = database.connect(folder)
+
+    def rows(self, query: str, *values: str | int | None) -> list[Any]:
+        with explained(self.folder):
+            return self._db.execute(query, values).fetchall()
+
+    @contextmanager
+    def writing(self) -> Iterator[Batch]:
+        with explained(self.folder), locked(self.folder), closing(Batch(self._db, self.folder)) as batch:
+            yield batch
+
+    def stream(self, sha256: str) -> Iterator[bytes]:
+        with explained(self.folder), locked(self.folder):
+            yield from read_blob(self._db, self.folder, sha256)
+
+    def read(self, sha256: str) -> bytes:
+        return b"".join(self.stream(sha256))
+
+    def read_json(self, sha256: str) -> Any:
+        return json.loads(self.read(sha256))
+
+    def close(self) -> None:
+        with explained(self.folder):
+            self._db.close()

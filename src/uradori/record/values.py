@@ -1,0 +1,19 @@
+"""How times, names and structures are spelled in the record."""
+
+import datetime
+import json
+import unicodedata
+
+
+def now() -> str:
+    return datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds")
+
+
+def canonical(value: object) -> bytes:
+    """The one JSON spelling of a value, so that its digest can be worked out again anywhere."""
+    return json.dumps(value, sort_keys=True, separators=(",", ":")).encode("ascii")
+
+
+def storable(name: str) -> str:
+    """A name in composed form, as macOS does not give it, and with a file name's undecodable bytes escaped."""
+    return unicodedata.normalize("NFC", name).encode("utf-8", "backslashreplace").decode()
