@@ -3,9 +3,9 @@
 import hashlib
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import PurePosixPath, PureWindowsPath
+from typing import NamedTuple
 
 import apsw
 
@@ -29,8 +29,7 @@ class Author(StrEnum):
     PROGRAM = "program"  # this product
 
 
-@dataclass(frozen=True, slots=True)
-class Version:
+class Version(NamedTuple):
     name: str
     version: int
     sha256: str  # of the content

@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import apsw
 from pyfastcdc import FastCDC
@@ -85,7 +85,8 @@ def read_blob(db: apsw.Connection, folder: Path, sha256: str) -> Iterator[bytes]
     with closing(PackReader(folder)) as reader:
         for run in json.loads(runs or "[]"):
             query = "SELECT sha256, pack, start, length FROM chunks WHERE id BETWEEN ? AND ? ORDER BY id"
-            for digest, *place in db.execute(query, run).fetchall():
+            rows: list[Any] = db.execute(query, run).fetchall()
+            for digest, *place in rows:
                 chunk = reader.read(Place(*place), digest)
                 if chunk is None:
                     raise damaged

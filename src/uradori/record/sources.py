@@ -1,6 +1,5 @@
 """Kept originals, and the parses that evidence points into."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from uradori.core.claims import Origin
@@ -13,9 +12,8 @@ from uradori.record.store import Store
 from uradori.record.values import now, storable
 
 
-@dataclass(frozen=True, slots=True)
-class Source:
-    name: str
+class Source(NamedTuple):
+    source: str  # its name, as in evidence
     sha256: str
     size: int
     origin: Origin
