@@ -28,8 +28,8 @@ class NotRead:
 
     source: str
     sha256: str
-    reason: str  # "context-window": matching passages did not fit; "no-match": none matched the question
-    passages: int = 0  # how many matching passages were left out
+    reason: str  # "context-window": there was no room for all of it; "no-match": it does not match the question
+    passages: int = 0  # how many did not fit
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +39,14 @@ class SavedAnswer:
     name: str
     version: int
     sha256: str
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """What the model's provider counted."""
+
+    input_tokens: int
+    output_tokens: int
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -55,4 +63,5 @@ class Dig:
     stopped_because: Stop
     model: str | None  # the configured model, as `provider:name`
     artifact: SavedAnswer
+    usage: Usage
     error: str | None = None  # why the model gave no answer; the answer then holds the best passages

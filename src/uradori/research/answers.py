@@ -1,0 +1,53 @@
+"""An answer as Markdown. Its markers and its list of sources are made here, never by a model."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from uradori.documents.model import Span
+from uradori.research.excerpts import Excerpt
+from uradori.research.languages import phrase
+
+# Only what could start markup is escaped, so that the words stay as near to the source's as they can.
+_INLINE = re.compile(
+    r"[\\`*]|(?<![^\W_])_|_(?![^\W_])|~(?=~)|&(?=#?\w+;)|<(?=[A-Za-z/!?])|\[(?![a-z ]{2,}\](?![(\[:]))"
+)
+_OPENING = re.compile(r"^[#>]|^[-+](?=[-\s]|$)")
+_ORDINAL = re.compile(r"^\d+(?=[.)](?:\s|$))")
+
+
+@dataclass(frozen=True, slots=True)
+class Stray:
+    """A statement that cites what the model was never shown, and where it does so."""
+
+    statement: Span
+    citations: tuple[Span, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    text: str
+    cited: tuple[int, ...] = ()  # which of the Dig's documents are [1], [2], ...
+    strays: tuple[Stray, ...] = ()
+
+
+def quoted_answer(lead: str, excerpts: Sequence[Excerpt], names: Sequence[str], language: str) -> Answer:
+    cited = tuple(dict.fromkeys(excerpt.source for excerpt in excerpts))
+    quotes = [f"> {as_block(excerpt.text)} [{cited.index(excerpt.source) + 1}]" for excerpt in excerpts]
+    return Answer("\n\n".join([lead, *quotes, *source_list(cited, names, language)]) + "\n", cited)
+
+
+def source_list(cited: Sequence[int], names: Sequence[str], language: str) -> list[str]:
+    """The blocks that end an answer."""
+    entries = [f"[{number}] {as_text(' '.join(names[source].splitlines()))}" for number, source in enumerate(cited, 1)]
+    return [f"## {phrase(language, 'sources')}", *entries] if entries else []
+
+
+def as_text(words: str) -> str:
+    """Markdown that shows as `words`, inside a line."""
+    return _INLINE.sub(r"\\\g<0>", words)
+
+
+def as_block(words: str) -> str:
+    """Markdown that shows as `words`, at the start of a line."""
+    return _ORDINAL.sub(r"\g<0>\\", _OPENING.sub(r"\\\g<0>", as_text(words)))

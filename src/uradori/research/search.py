@@ -1,0 +1,94 @@
+"""The passages that bear on a question, or none."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from uradori.core.claims import Origin
+from uradori.core.progress import Progress, silent
+from uradori.documents.model import Bar, Barred, Document, Table
+from uradori.research.languages import language_of, vocabulary
+from uradori.research.passages import Passage, paragraphs
+from uradori.research.ranking import Held, Match, held_in, rank
+from uradori.research.terms import Terms
+
+_CLOSE = 0.5  # of the best score: a passage or a document below it is beside the point
+_QUOTED, _QUOTED_CHARACTERS = 6, 900  # what a person reads at a glance
+_OFFERED = 150  # passages, to a model
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    best: tuple[Passage, ...] = ()  # to quote, best first
+    offered: tuple[Passage, ...] = ()  # for a model to read, best first
+    sizes: Mapping[Document, int] = field(default_factory=dict)  # of each document that matches, in passages
+
+
+def search(
+    question: str, documents: Sequence[Document], *, for_model: bool = False, progress: Progress = silent
+) -> Findings:
+    terms = Terms(question)
+    searched = {}
+    for done, document in enumerate(documents):
+        progress("Searching", done, len(documents))
+        if document.origin is not Origin.GENERATED:
+            searched[document] = _Searched(document, terms)
+    while True:
+        matches = rank(question, terms, [held for each in searched.values() for held in each.held])
+        findings = _chosen(question, matches, for_model)
+        # Only a PDF page's layout shows its hidden text and tables. It is dear, so it is asked of the chosen alone.
+        changed = [each.look_closer((*findings.best, *findings.offered)) for each in searched.values()]
+        if not any(changed):
+            return findings
+
+
+class _Searched:
+    def __init__(self, document: Document, terms: Terms) -> None:
+        self._document, self._terms = document, terms
+        self._pages: set[int] = set()
+        self._hidden: list[Barred] = []
+        self._tables: list[Table] = []
+        self.held = self._search()
+
+    def look_closer(self, chosen: Sequence[Passage]) -> bool:
+        """Whether the layout of the chosen passages' pages changed what this document offers."""
+        document = self._document
+        if document.geometry is None:
+            return False
+        ends = [end for passage in chosen if passage.document is document for end in (passage.start, passage.end - 1)]
+        pages = {document.page_at(end) or 1 for end in ends} - self._pages
+        self._pages |= pages
+        layouts = [document.geometry.layout(page) for page in sorted(pages)]
+        hidden = [bar for layout in layouts for bar in layout.barred if bar.why is Bar.HIDDEN]
+        tables = [table for layout in layouts for table in layout.tables]
+        if hidden or tables:
+            self._hidden += hidden
+            self._tables += tables
+            self.held = self._search()
+        return bool(hidden or tables)
+
+    def _search(self) -> list[Held]:
+        return held_in(self._document, paragraphs(self._document, self._hidden, self._tables), self._terms)
+
+
+def _chosen(question: str, matches: Sequence[Match], for_model: bool) -> Findings:
+    least_coverage = vocabulary(language_of(question))["least_coverage"]
+    close = [match for match in matches if match.score >= _CLOSE * matches[0].score]
+    if not any(match.coverage >= least_coverage for match in close[:_QUOTED]):
+        return Findings()
+    best = _at_a_glance([match.passage for match in close])
+    if not for_model:
+        return Findings(best)
+    # A model also gets the rest of a matching document, where the answer may stand in other words.
+    matching = {match.passage.document for match in close}
+    offered = [match.passage for match in matches if match.passage.document in matching]
+    return Findings(best, tuple(offered[:_OFFERED]), Counter(each.document for each in offered))
+
+
+def _at_a_glance(passages: Sequence[Passage]) -> tuple[Passage, ...]:
+    chosen: dict[str, Passage] = {}
+    for passage in passages:
+        if len(chosen) == _QUOTED or sum(map(len, chosen)) >= _QUOTED_CHARACTERS:
+            break
+        chosen.setdefault(passage.text, passage)
+    return tuple(chosen.values())
