@@ -1,6 +1,7 @@
 """An open data folder. Every read and write goes through here, under its lock and with its errors explained."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -13,7 +14,7 @@ from uradori.record.locks import locked
 
 
 def is_data_folder(folder: Path) -> bool:
-    return (folder / database.FILE).is_file()
+    return os.path.isfile(folder / database.FILE)  # noqa: PTH113 - Path.is_file raises for a folder that is closed to us
 
 
 class Store:

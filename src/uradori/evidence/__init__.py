@@ -1,0 +1,1 @@
+"""From the files that a person names to a checked draft."""

@@ -1,0 +1,121 @@
+"""From files, folders and archives to documents, with a list of what could not be read."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+from uradori.core.claims import Obstacle, Origin, Unavailable
+from uradori.core.errors import UnreadableError
+from uradori.core.progress import Progress, silent
+from uradori.documents import PARSER, kept, ocr, parse
+from uradori.documents.archives import is_clutter
+from uradori.documents.files import Original, originals
+from uradori.documents.model import Document
+from uradori.record.project import Project
+from uradori.record.sources import ParseKey
+from uradori.record.store import is_data_folder
+
+Given = Document | str | os.PathLike[str]
+
+_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Gathered:
+    documents: tuple[Document, ...]  # one for each name: copies share a hash, and any of them can be cited
+    unavailable: tuple[Unavailable, ...]
+
+
+def gather(
+    sources: Iterable[Given], project: Project | None = None, progress: Progress = silent, *, keep: bool = True
+) -> Gathered:
+    """Reads every source. A project lends its kept parses and, if `keep`, keeps the originals and new parses."""
+    reader = _Reader(project, keep)
+    documents: dict[tuple[str, str], Document] = {}
+    unavailable: dict[Unavailable, None] = {}
+    for done, found in enumerate(_opened(sources)):
+        if isinstance(found, Original):
+            progress(f"Reading {found.name}", done, 0)
+            found = reader.read(found)
+        if isinstance(found, Unavailable):
+            unavailable[found] = None
+        elif project and project.is_generated(found.sha256):
+            documents[found.name, found.sha256] = replace(found, origin=Origin.GENERATED)
+        else:
+            documents[found.name, found.sha256] = found
+    return Gathered(tuple(documents.values()), tuple(unavailable))
+
+
+def nothing_read(unavailable: Sequence[Unavailable]) -> str:
+    """One line for a run in which no source gave a document."""
+    if not unavailable:
+        return "The sources hold no file to read other than a draft. Give a file or a folder of documents."
+    others = f" ({len(unavailable) - 1} more could not be read either.)" if len(unavailable) > 1 else ""
+    return f"No source could be read. {unavailable[0].message}{others}"
+
+
+def _opened(sources: Iterable[Given]) -> Iterator[Document | Original | Unavailable]:
+    paths: list[Path] = []
+    for source in sources:
+        if isinstance(source, Document):
+            yield source
+        elif _ADDRESS.match(name := os.fspath(source)):
+            yield Unavailable(name, Obstacle.OFFLINE, f"{name} was not downloaded. Save a copy and give that file.")
+        elif not name:  # an unset shell variable, which as a path would mean the whole working folder
+            yield Unavailable(name, Obstacle.NOT_FOUND, "A source's path is empty. Give a file or a folder.")
+        else:
+            paths += _around_data_folders(Path(os.path.expanduser(name)))  # noqa: PTH111 - a file may be named ~a.md
+    yield from originals(paths)
+
+
+def _around_data_folders(path: Path) -> list[Path]:
+    """Paths that cover `path`, but for the data folders in it. Opening a live database would drop its locks."""
+    if is_data_folder(path):
+        return []
+    for folder, children, _ in os.walk(path):
+        children[:] = [child for child in children if not is_clutter(child)]
+        if any(is_data_folder(Path(folder, child)) for child in children):
+            inside = sorted(child for child in path.iterdir() if not is_clutter(child.name))
+            return [found for child in inside for found in _around_data_folders(child)]
+    return [path]
+
+
+class _Reader:
+    """Parses the same bytes once, however many names they have."""
+
+    def __init__(self, project: Project | None, keep: bool) -> None:
+        self._project = project
+        self._keeper = project if keep else None
+        self._parser = f"{PARSER}+ocr" if ocr.available() else PARSER
+        self._parsed: dict[ParseKey, Document] = {}
+
+    def read(self, original: Original) -> Document | Unavailable:
+        key = ParseKey(hashlib.sha256(original.data).hexdigest(), self._parser, _suffix_of(original.name))
+        if self._keeper and original.data:
+            origin = Origin.GENERATED if self._keeper.is_generated(key.original) else Origin.SUPPLIED
+            self._keeper.keep_source(original.name, original.data, origin=origin, location=_location_of(original))
+        if key not in self._parsed:
+            try:
+                self._parsed[key] = self._parse(original, key)
+            except UnreadableError as error:
+                return Unavailable(original.name, error.reason, str(error))
+        return replace(self._parsed[key], name=original.name)
+
+    def _parse(self, original: Original, key: ParseKey) -> Document:
+        if self._project and (found := self._project.kept_parse(key)):
+            return kept.load(found, original.name, lambda: original.data)
+        document = replace(parse(original.data, original.name), parser=key.parser)
+        if self._keeper:
+            self._keeper.keep_parse(key, kept.dump(document))
+        return document
+
+
+def _suffix_of(name: str) -> str:
+    return PurePosixPath(name).suffix.lower()
+
+
+def _location_of(original: Original) -> str:
+    return original.path.absolute().as_uri() if original.path else original.name
