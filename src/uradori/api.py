@@ -1,0 +1,96 @@
+"""The public Python names, which `uradori` hands out."""
+
+from collections.abc import Iterable
+from os import PathLike, fspath
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from uradori.core.claims import Claim, Evidence, Kind, Obstacle, Origin, Reason, Status
+from uradori.core.errors import UradoriError
+from uradori.core.settings import DEFAULT_PROJECT
+from uradori.documents import parse
+from uradori.documents.files import read_file
+from uradori.documents.model import Document
+from uradori.evidence.drafts import open_draft, pasted_draft
+from uradori.evidence.full_check import full_check, save_check
+from uradori.evidence.gathering import Given
+from uradori.evidence.results import CheckResult
+from uradori.record.project import Project
+
+if TYPE_CHECKING:
+    from uradori.research.result import Dig
+
+__all__ = [
+    "CheckResult",
+    "Claim",
+    "Document",
+    "Evidence",
+    "Kind",
+    "Obstacle",
+    "Origin",
+    "Reason",
+    "Status",
+    "UradoriError",
+    "check",
+    "check_text",
+    "open_project",
+    "read",
+]
+
+Sources = Given | Iterable[Given]
+
+
+def read(path: str | PathLike[str]) -> Document:
+    """One file as a document. Raises `UradoriError` if it cannot be read."""
+    file = Path(path)
+    return parse(read_file(file, file.name), file.name)
+
+
+def check(draft: str | PathLike[str], sources: Sources = ()) -> CheckResult:
+    """Checks a draft file against documents, files, folders and ZIP files."""
+    return full_check([open_draft(fspath(draft))], _several(sources))[0]
+
+
+def check_text(text: str, sources: Sources = ()) -> CheckResult:
+    """Checks text, read as Markdown. The claims' positions index `text`."""
+    return full_check([pasted_draft(text)], _several(sources))[0]
+
+
+class OpenProject:
+    """A project in the data folder. What is done through it is kept."""
+
+    def __init__(self, record: Project) -> None:
+        self._record = record
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._record.close()
+
+    def dig(self, question: str, sources: Sources, *, model: str | None = None) -> "Dig":
+        """Answers from `sources`, checks the answer and saves it. `model` is `provider:name`."""
+        from uradori.research.dig import dig
+
+        return dig(self._record, question, _several(sources), model)
+
+    def check(self, draft: str | PathLike[str], sources: Sources = ()) -> CheckResult:
+        """Checks a file or a REF, and keeps the draft, the sources and the result."""
+        opened = open_draft(fspath(draft), self._record)
+        [result] = full_check([opened], _several(sources), self._record, keep=True)
+        save_check(self._record, opened, result)
+        return result
+
+
+def open_project(
+    name: str = DEFAULT_PROJECT, *, session: str | None = None, data_dir: str | PathLike[str] | None = None
+) -> OpenProject:
+    """Opens a project, which need not exist yet. The session is the working folder's unless named."""
+    return OpenProject(Project(name, session=session, data_dir=data_dir))
+
+
+def _several(sources: Sources) -> Iterable[Given]:
+    return [sources] if isinstance(sources, Document | str | PathLike) else sources

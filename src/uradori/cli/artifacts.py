@@ -1,0 +1,54 @@
+"""`uradori artifacts`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from uradori.cli.options import Shared, shared_options
+from uradori.cli.output import content_json, show_bytes, show_json, show_table
+
+if TYPE_CHECKING:
+    from uradori.record.artifacts import Version
+
+
+@click.group()
+def artifacts() -> None:
+    """List and read saved answers, drafts and results."""
+
+
+@artifacts.command("list")
+@shared_options
+def list_artifacts(shared: Shared) -> None:
+    """List the newest version of each artifact in the project."""
+    with shared.open_project() as project:
+        _show(shared, "artifacts", project.artifacts())
+
+
+@artifacts.command()
+@click.argument("name")
+@shared_options
+def versions(shared: Shared, name: str) -> None:
+    """List the versions of one artifact."""
+    with shared.open_project() as project:
+        _show(shared, "versions", project.versions(name))
+
+
+@artifacts.command()
+@click.argument("ref")
+@shared_options
+def cat(shared: Shared, ref: str) -> None:
+    """Write a version's bytes to standard output. REF is NAME, NAME@N or a version's id."""
+    with shared.open_project() as project:
+        version = project.resolve(ref)
+        if shared.as_json:
+            show_json(version._asdict() | content_json(project.read(version.sha256)))
+        else:
+            show_bytes(project.stream(version.sha256))
+
+
+def _show(shared: Shared, key: str, found: "list[Version]") -> None:
+    if shared.as_json:
+        show_json({key: [version._asdict() for version in found]})
+    else:
+        rows = [(v.id, v.created[:19] + "Z", v.author, v.session, v.ref) for v in found]
+        show_table(rows, f"Project {shared.project} has no artifacts. `dig` and `check --save` make them.")

@@ -1,0 +1,53 @@
+"""The options that every command takes."""
+
+import functools
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+if TYPE_CHECKING:
+    from uradori.record.project import Project
+
+
+class Shared(NamedTuple):
+    as_json: bool
+    data_dir: str | None
+    project: str
+    session: str | None
+    model: str | None
+    offline: bool
+
+    def open_project(self) -> "Project":
+        from uradori.record.project import Project
+
+        return Project(self.project, session=self.session, data_dir=self.data_dir)
+
+    def has_record(self) -> bool:
+        from uradori.core.settings import data_folder
+        from uradori.record.store import is_data_folder
+
+        return is_data_folder(data_folder(self.data_dir))
+
+
+_OPTIONS = (
+    click.option("--json", "as_json", is_flag=True, help="Print one JSON object, for errors too."),
+    click.option("--data-dir", metavar="DIR", help="The data folder. Default: URADORI_DATA_DIR, or the platform's."),
+    click.option("--project", metavar="NAME", default="default", show_default=True, help="The project."),
+    click.option("--session", metavar="NAME", help="The session. Default: the working folder's."),
+    click.option("--model", metavar="PROVIDER:NAME", help="The model. Default: URADORI_MODEL, or none."),
+    click.option("--offline", is_flag=True, help="Reach nothing outside this machine."),
+)
+
+
+def shared_options(command: Callable[..., object]) -> Callable[..., object]:
+    """Adds the shared options to a command, which gets them as its first argument."""
+
+    @functools.wraps(command)
+    def with_shared(**values: Any) -> object:
+        return command(Shared(*(values.pop(name) for name in Shared._fields)), **values)
+
+    decorated: Callable[..., object] = with_shared
+    for option in reversed(_OPTIONS):
+        decorated = option(decorated)
+    return decorated

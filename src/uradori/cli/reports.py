@@ -1,0 +1,103 @@
+"""A check and a Dig as lines for a terminal."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from uradori.cli.output import inert, styled
+from uradori.core.claims import Claim, Status, Unavailable
+from uradori.evidence.results import CheckResult
+from uradori.export.wording import SYMBOLS, Excerpt, counts, excerpt, source_words, words, worst_first
+
+if TYPE_CHECKING:
+    from uradori.research.result import Dig
+
+_COLOURS = {Status.CONTRADICTED: "red", Status.UNVERIFIED: "yellow", Status.VERIFIED: "green"}
+_REACH = 120  # characters shown to either side of a value
+_HEADLINE = 70
+_UNMATCHED_NAMED = 5
+
+
+def check_report(results: Sequence[CheckResult]) -> Iterator[str]:
+    for result in results:
+        yield f"{styled(result.draft.name, bold=True)}: {_counts(result.claims)}"
+    for result in results:
+        for claim in worst_first(result.claims):
+            if claim.status is not Status.VERIFIED:
+                yield from _problem(result, claim)
+    run = results[0]  # the drafts of one run share their sources
+    if run.unavailable:
+        yield from _section("Could not be read", _unavailable(run.unavailable))
+    if run.notes:
+        yield from _section("Notes", run.notes)
+
+
+def dig_report(dig: "Dig") -> Iterator[str]:
+    yield inert(dig.answer.strip())
+    yield ""
+    yield f"{styled('Checked by program', bold=True)}: {_counts(dig.claims)}"
+    for claim in worst_first(dig.claims):
+        yield _headline(claim)
+        yield from _grounds(claim)
+    yield from _section("Sources", [f"[{n}] {s.source} ({s.sha256[:12]})" for n, s in enumerate(dig.sources, 1)])
+    yield from _section("Could not be read", _unavailable(dig.unavailable))
+    yield from _section("Not read", _not_read(dig))
+    yield ""
+    yield styled(f"Saved as {dig.artifact.name}@{dig.artifact.version}")
+
+
+def _counts(claims: Sequence[Claim]) -> str:
+    if not claims:
+        return "no number, quote or citation found"
+    return ", ".join(
+        styled(f"{count} {status}", fg=_COLOURS[status] if count else None) for status, count in counts(claims).items()
+    )
+
+
+def _problem(result: CheckResult, claim: Claim) -> Iterator[str]:
+    draft = result.draft
+    page = draft.page_at(claim.start)
+    start, end = draft.text.rfind("\n", 0, claim.start) + 1, (draft.text + "\n").index("\n", claim.end)
+    line = excerpt(draft.text[start:end], claim.start - start, claim.end - start, _REACH)
+    yield ""
+    yield styled(f"{draft.name}, p. {page}: " if page else f"{draft.name}:{result.line_of(claim)}: ") + _headline(claim)
+    yield f"    draft   {_highlighted(line, claim.status)}"
+    yield from _grounds(claim)
+
+
+def _headline(claim: Claim) -> str:
+    text = claim.text if len(claim.text) <= _HEADLINE else claim.text[:_HEADLINE] + "…"
+    status = styled(f"{SYMBOLS[claim.status]} {claim.status}", fg=_COLOURS[claim.status], bold=True)
+    return f"{status}  {styled(text, bold=True)}  {styled(f'({claim.reason})', dim=True)}"
+
+
+def _grounds(claim: Claim) -> Iterator[str]:
+    for evidence in claim.evidence:
+        where = ", ".join(filter(None, (evidence.source, evidence.place, evidence.label)))
+        yield f"    source  {_highlighted(source_words(evidence, _REACH), claim.status)}"
+        yield f"            {styled(where, dim=True)}"
+    if claim.note or claim.status is not Status.VERIFIED:
+        yield f"    why     {styled(claim.note or words()['reason'][claim.reason])}"
+
+
+def _highlighted(shown: Excerpt, status: Status) -> str:
+    found = styled(shown.found, fg=_COLOURS[status], bold=True, underline=True)
+    return styled(shown.before) + found + styled(shown.after)
+
+
+def _section(title: str, items: Sequence[str]) -> Iterator[str]:
+    yield ""
+    yield styled(title, bold=True) + (":" if items else ": none")
+    yield from (f"  {styled(item)}" for item in items)
+
+
+def _unavailable(sources: Sequence[Unavailable]) -> list[str]:
+    return [f"{source.source} ({source.reason}): {source.message}" for source in sources]
+
+
+def _not_read(dig: "Dig") -> list[str]:
+    lines = [f"{left.source}: {left.passages} matching passages left out" for left in dig.not_read if left.passages]
+    if unmatched := [left.source for left in dig.not_read if not left.passages]:
+        more = len(unmatched) - _UNMATCHED_NAMED
+        named = ", ".join(unmatched[:_UNMATCHED_NAMED]) + (f" and {more} more" if more > 0 else "")
+        lines.append(f"Nothing matched the question in {named}")
+    return lines
