@@ -31,6 +31,7 @@ class Unit:
     dimension: str  # "length", "money:USD", "share", "share-difference", "count:人", "mass/time"
     factor: Decimal = Decimal(1)
     offset: Decimal = Decimal(0)
+    may_be: tuple[str, ...] = ()  # the units that an ambiguous word (キロ, ton) can stand for; it is never converted
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,3 +66,5 @@ class Quantity:
     # What else it may mean: 1.234 where the decimal mark is unknown, (12) outside a table, 01/02/2024.
     other_value: Decimal | None = None
     other_when: When | None = None
+    scale: Decimal = Decimal(1)  # the largest scale word in it: 1000000 for 1.2 million
+    margin: bool = False  # it follows ±
