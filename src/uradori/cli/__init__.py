@@ -60,7 +60,7 @@ def _invoke(arguments: Sequence[str]) -> int:
     except BrokenPipeError:
         raise
     except Exception as error:
-        return fail(_explained(error), as_json)
+        return fail(_explained(error), as_json, unavailable=getattr(error, "unavailable", ()))
 
 
 def _explained(error: Exception) -> str:

@@ -45,7 +45,7 @@ def check(
         from uradori.export.page import check_page
 
         write_export(Path(html), check_page(results))
-    error = nothing_read(results[0].unavailable) if sources and not results[0].sources else None
+    error = str(nothing_read(results[0].unavailable)) if sources and not results[0].sources else None
     if shared.as_json:
         show_json(_shape(results, saved) | ({"error": error} if error else {}))
     else:

@@ -6,9 +6,12 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
+
+if TYPE_CHECKING:
+    from uradori.core.claims import Unavailable
 
 # Control characters, and those that reorder what is shown.
 _UNSAFE = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
@@ -50,7 +53,7 @@ def show_report(lines: Iterable[str]) -> None:
 
     show(lines)
     if not sys.stdout.isatty():
-        show(["", MARK])
+        show(["", f"Not a source: {MARK}"])
 
 
 def show_table(rows: Sequence[Sequence[object]], when_empty: str) -> None:
@@ -86,9 +89,11 @@ def content_json(content: bytes) -> dict[str, str]:
         return {"base64": base64.b64encode(content).decode()}
 
 
-def fail(message: str, as_json: bool = False) -> Exit:
+def fail(message: str, as_json: bool = False, unavailable: "Sequence[Unavailable]" = ()) -> Exit:
+    from dataclasses import asdict
+
     if as_json:
-        show_json({"error": message})
+        show_json({"error": message} | ({"unavailable": list(map(asdict, unavailable))} if unavailable else {}))
     click.echo(styled(message), err=True)
     return Exit.FAILED
 

@@ -95,7 +95,11 @@ def _unavailable(sources: Sequence[Unavailable]) -> list[str]:
 
 
 def _not_read(dig: "Dig") -> list[str]:
-    lines = [f"{left.source}: {left.passages} matching passages left out" for left in dig.not_read if left.passages]
+    lines = [
+        f"{left.source}: {left.passages} passages did not fit the model's context"
+        for left in dig.not_read
+        if left.passages
+    ]
     if unmatched := [left.source for left in dig.not_read if not left.passages]:
         more = len(unmatched) - _UNMATCHED_NAMED
         named = ", ".join(unmatched[:_UNMATCHED_NAMED]) + (f" and {more} more" if more > 0 else "")

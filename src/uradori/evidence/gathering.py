@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from uradori.core.claims import Obstacle, Origin, Unavailable
-from uradori.core.errors import UnreadableError
+from uradori.core.errors import UnreadableError, UradoriError
 from uradori.core.progress import Progress, silent
 from uradori.documents import PARSER, kept, ocr, parse
 from uradori.documents.archives import is_clutter
@@ -27,6 +27,12 @@ _ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 class Gathered:
     documents: tuple[Document, ...]  # one for each name: copies share a hash, and any of them can be cited
     unavailable: tuple[Unavailable, ...]
+
+
+class NothingReadError(UradoriError):
+    def __init__(self, message: str, unavailable: Sequence[Unavailable]) -> None:
+        super().__init__(message)
+        self.unavailable = tuple(unavailable)
 
 
 def gather(
@@ -49,12 +55,12 @@ def gather(
     return Gathered(tuple(documents.values()), tuple(unavailable))
 
 
-def nothing_read(unavailable: Sequence[Unavailable]) -> str:
-    """One line for a run in which no source gave a document."""
+def nothing_read(unavailable: Sequence[Unavailable]) -> NothingReadError:
+    """The error to raise, as it is, when no source gave a document."""
     if not unavailable:
-        return "The sources hold no file to read other than a draft. Give a file or a folder of documents."
+        return NothingReadError("The sources hold no document, drafts aside. Give other files or folders.", ())
     others = f" ({len(unavailable) - 1} more could not be read either.)" if len(unavailable) > 1 else ""
-    return f"No source could be read. {unavailable[0].message}{others}"
+    return NothingReadError(f"No source could be read. {unavailable[0].message}{others}", unavailable)
 
 
 def _opened(sources: Iterable[Given]) -> Iterator[Document | Original | Unavailable]:

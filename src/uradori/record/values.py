@@ -2,7 +2,10 @@
 
 import datetime
 import json
+import re
 import unicodedata
+
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 def now() -> str:
@@ -16,4 +19,4 @@ def canonical(value: object) -> bytes:
 
 def storable(name: str) -> str:
     """A name in composed form, as macOS does not give it, and with a file name's undecodable bytes escaped."""
-    return unicodedata.normalize("NFC", name).encode("utf-8", "backslashreplace").decode()
+    return _SURROGATE.sub(lambda byte: f"%{ord(byte[0]) & 0xFF:02X}", unicodedata.normalize("NFC", name))
