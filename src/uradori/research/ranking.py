@@ -10,21 +10,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from uradori.documents.model import Document, Span
-from uradori.research.languages import language_of, vocabulary
 from uradori.research.passages import Paragraph, Passage
 from uradori.research.terms import Terms
 
-_NEIGHBOUR, _PARAGRAPH, _HEADING, _DOCUMENT = 0.6, 0.4, 0.8, 0.1  # what a term is worth there; in the passage, 1
+_HEADING, _NEIGHBOUR, _PARAGRAPH, _DOCUMENT = 0.8, 0.6, 0.4, 0.1  # what a term is worth there; in the passage, 1
 _BACKGROUND = 50  # unseen passages, so that a file of three sentences has rare and common words too
-_LENGTH = 0.1  # as BM25's b; small, because a sentence does not grow by repeating itself
-_WANTED = 1.15  # for a passage with a figure, when the question asks for one
-_DATE = re.compile(r"\d{4}|\d\s*[年月日世]|centur")
-_NUMBER = re.compile(
-    r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|half|\w+illion)\b|[一二三四五六七八九十百千万億]"
-)
+_LENGTH = 0.1  # BM25's b; small, because a sentence does not grow by repeating itself
+_PRIOR = 1.15  # for each sign of an answer that is not a term
+_FINISHED = re.compile(r"""[.!?。．！？]["'”’」』)）\d\[\]]*$""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +40,7 @@ class Held(NamedTuple):
     paragraph: frozenset[str]
     headings: frozenset[str]
     document: frozenset[str]
+    prior: float
 
     def worth(self, term: str) -> float:
         if term in self.own:
@@ -57,44 +55,39 @@ class Held(NamedTuple):
 def held_in(document: Document, paragraphs: Iterable[Paragraph], terms: Terms) -> list[Held]:
     @cache
     def in_spans(spans: tuple[Span, ...]) -> frozenset[str]:
-        return terms.in_text("\n\n".join(document.text[start:end] for start, end in spans))
+        return terms.in_text("|".join(document.text[start:end] for start, end in spans))
 
-    title = terms.in_text(document.title)
+    title = terms.in_text(f"{document.title}|{PurePosixPath(document.name).stem}")
     found = []
     for paragraph in paragraphs:
         own = [terms.in_text(passage.text) | in_spans(passage.head) for passage in paragraph.passages]
         around = _union(own), title | in_spans(paragraph.headings)
         found += [(p, own[i], _union(own[max(0, i - 1) : i + 2]), *around) for i, p in enumerate(paragraph.passages)]
     anywhere = _union(paragraph | headings for *_, paragraph, headings in found)
-    return [Held(*each, anywhere) for each in found]
+    # A document's first sentence says what its title names.
+    return [Held(*each, anywhere, _prior(each[0], terms, bool(title) and not i)) for i, each in enumerate(found)]
 
 
-def rank(question: str, terms: Terms, held: Sequence[Held]) -> list[Match]:
+def rank(terms: Terms, held: Sequence[Held]) -> list[Match]:
     """The passages of the documents that hold any term, best first."""
     counts = Counter(term for each in held for term in each.own)
-    weights = {
-        term: weight * math.log((len(held) + _BACKGROUND) / (counts[term] + 1))
-        for term, weight in terms.weights.items()
-    }
-    return sorted(_matches(held, weights, _wanted(question)), key=lambda match: -match.score)
+    rarity = {term: math.log((len(held) + _BACKGROUND) / (counts[term] + 1)) for term in terms.weights}
+    weights = {term: weight * rarity[term] for term, weight in terms.weights.items()}
+    return sorted(_matches([each for each in held if each.document], weights), key=lambda match: -match.score)
 
 
-def _matches(held: Sequence[Held], weights: dict[str, float], wanted: re.Pattern[str] | None) -> Iterator[Match]:
+def _matches(held: Sequence[Held], weights: dict[str, float]) -> Iterator[Match]:
     whole = sum(weights.values())
     usual_length = sum(each.passage.end - each.passage.start for each in held) / max(1, len(held))
     for each in held:
-        if each.document:
-            text = each.passage.text
-            coverage = sum(weights[term] * each.worth(term) for term in sorted(each.document)) / whole
-            score = coverage / (1 - _LENGTH + _LENGTH * len(text) / usual_length)
-            yield Match(each.passage, score * (_WANTED if wanted and wanted.search(text) else 1), coverage)
+        coverage = math.fsum(weights[term] * each.worth(term) for term in each.document) / whole
+        excess = max(0, (each.passage.end - each.passage.start) / usual_length - 1)
+        yield Match(each.passage, coverage * each.prior / (1 + _LENGTH * excess), coverage)
 
 
-def _wanted(question: str) -> re.Pattern[str] | None:
-    patterns = vocabulary(language_of(question))
-    if re.search(patterns["wants_date"], question.lower()):
-        return _DATE
-    return _NUMBER if re.search(patterns["wants_number"], question.lower()) else None
+def _prior(passage: Passage, terms: Terms, introduces: bool) -> float:
+    says_something = passage.is_row or bool(_FINISHED.search(passage.text))  # unlike a line of a table of contents
+    return float(_PRIOR ** (says_something + introduces + terms.answer_signs(passage.text)))
 
 
 def _union(sets: Iterable[frozenset[str]]) -> frozenset[str]:

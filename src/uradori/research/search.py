@@ -13,7 +13,7 @@ from uradori.research.ranking import Held, Match, held_in, rank
 from uradori.research.terms import Terms
 
 _CLOSE = 0.5  # of the best score: a passage or a document below it is beside the point
-_QUOTED, _QUOTED_CHARACTERS = 6, 900  # what a person reads at a glance
+_QUOTED, _QUOTED_CHARACTERS = 10, 900  # what a person reads at a glance
 _OFFERED = 150  # passages, to a model
 
 
@@ -34,7 +34,7 @@ def search(
         if document.origin is not Origin.GENERATED:
             searched[document] = _Searched(document, terms)
     while True:
-        matches = rank(question, terms, [held for each in searched.values() for held in each.held])
+        matches = rank(terms, [held for each in searched.values() for held in each.held])
         findings = _chosen(question, matches, for_model)
         # Only a PDF page's layout shows its hidden text and tables. It is dear, so it is asked of the chosen alone.
         changed = [each.look_closer((*findings.best, *findings.offered)) for each in searched.values()]

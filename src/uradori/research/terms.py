@@ -12,9 +12,11 @@ from functools import cache, lru_cache
 import Stemmer
 
 from uradori.checking.reading import CJK
-from uradori.research.languages import words
+from uradori.research.languages import language_of, vocabulary, words
 
-_WORD = re.compile(rf"\d+(?:[.,]\d+)*|[^\W\d_{CJK}]+")
+_LETTER = rf"[^\W\d_{CJK}]"
+# F1 and CO2 are words, but the digits after a longer word are a footnote's mark.
+_WORD = re.compile(rf"\d+(?:[.,]\d+)*|{_LETTER}{{4,}}|{_LETTER}(?:{_LETTER}|\d)*")
 _JAPANESE = re.compile(rf"[{CJK}\d]*[{CJK}][{CJK}\d]*")
 _ACCENT = re.compile("[\u0300-\u036f]")
 # A PDF breaks words at the end of a line, and spaces out Japanese.
@@ -31,11 +33,22 @@ class Terms:
         self._stems = _stems_of(question)
         self._pieces = _pieces_of(_folded(question))
         self.weights = self._stems | self._pieces
+        self._signs = list(_signs_of(question))
+
+    def answer_signs(self, text: str) -> int:
+        """How many marks of the kind of answer that is wanted a text shows: a date, a figure, a count of the thing."""
+        return sum(bool(sign.search(text)) for sign in self._signs)
 
     def in_text(self, text: str) -> frozenset[str]:
         folded = _folded(text)
         found = self._stems.keys() & map(_stem, _WORD.findall(folded)) if self._stems else set()
         return frozenset(found.union(piece for piece in self._pieces if piece in folded))
+
+
+def _signs_of(question: str) -> Iterator[re.Pattern[str]]:
+    for kind in vocabulary(language_of(question))["answers"]:
+        if asked := re.search(kind["question"], question.lower()):
+            yield re.compile(kind["sign"].replace("THING", re.escape(asked.groupdict().get("thing", ""))), re.I)
 
 
 def _folded(text: str) -> str:
@@ -48,6 +61,7 @@ def _stems_of(question: str) -> dict[str, float]:
     unsaid, asking = set(words("en", "function_words")), set(map(_stem, words("en", "asking_words")))
     stems = [_stem(word) for word in _WORD.findall(_folded(question)) if word not in unsaid]
     names = {_stem(_folded(word)) for word in _WORD.findall(question)[1:] if word[0].isupper()}
+    asking -= set(map(_stem, re.findall(r"how many (\w+)", question.lower())))
     return {stem: _ASKING if stem in asking else _NAME if stem in names else 1 for stem in stems}
 
 
