@@ -40,6 +40,11 @@ def test_a_bug_does_not_pass_for_a_contradicted_claim(uradori, monkeypatch):
     assert "ZeroDivisionError" in ran.json["error"]
 
 
+def test_what_a_library_prints_does_not_break_the_json(uradori, monkeypatch):
+    monkeypatch.setattr("uradori.evidence.full_check.check_draft", lambda *_: print("Loading...") or ())
+    assert uradori("check", "draft.md", "--json").json["claims"] == []
+
+
 def test_escapes_in_a_file_do_not_reach_the_terminal(uradori):
     Path("a\x1b[2J.md").write_text("The ferry \x1b]0;title\x07 carries [bold]95 cars\u202e and passengers as well.")
     out = uradori("check", "a\x1b[2J.md").out

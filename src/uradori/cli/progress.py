@@ -5,7 +5,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 
 import click
 
@@ -55,7 +55,8 @@ def watching() -> Iterator[Progress]:
     thread = threading.Thread(target=reporter.report, daemon=True)
     thread.start()
     try:
-        yield reporter.note
+        with redirect_stdout(sys.stderr):  # what a library prints must not break the JSON
+            yield reporter.note
     finally:
         reporter.finished.set()
         thread.join()

@@ -48,10 +48,8 @@ def gather(
             found = reader.read(found)
         if isinstance(found, Unavailable):
             unavailable[found] = None
-        elif project and project.is_generated(found.sha256):
-            documents[found.name, found.sha256] = replace(found, origin=Origin.GENERATED)
         else:
-            documents[found.name, found.sha256] = found
+            documents[found.name, found.sha256] = _with_true_origin(found, project)
     return Gathered(tuple(documents.values()), tuple(unavailable))
 
 
@@ -100,23 +98,28 @@ class _Reader:
 
     def read(self, original: Original) -> Document | Unavailable:
         key = ParseKey(hashlib.sha256(original.data).hexdigest(), self._parser, _suffix_of(original.name))
-        if self._keeper and original.data:
-            origin = Origin.GENERATED if self._keeper.is_generated(key.original) else Origin.SUPPLIED
-            self._keeper.keep_source(original.name, original.data, origin=origin, location=_location_of(original))
-        if key not in self._parsed:
-            try:
-                self._parsed[key] = self._parse(original, key)
-            except UnreadableError as error:
-                return Unavailable(original.name, error.reason, str(error))
-        return replace(self._parsed[key], name=original.name)
-
-    def _parse(self, original: Original, key: ParseKey) -> Document:
-        if self._project and (found := self._project.kept_parse(key)):
-            return kept.load(found, original.name, lambda: original.data)
-        document = replace(parse(original.data, original.name), parser=key.parser)
+        known = self._parsed.get(key) or self._kept(original, key)
+        try:
+            document = known or replace(parse(original.data, original.name), parser=key.parser)
+        except UnreadableError as error:
+            return Unavailable(original.name, error.reason, str(error))
+        self._parsed[key] = document
         if self._keeper:
-            self._keeper.keep_parse(key, kept.dump(document))
-        return document
+            origin = _with_true_origin(document, self._keeper).origin
+            self._keeper.keep_source(original.name, original.data, origin=origin, location=_location_of(original))
+            if not known:
+                self._keeper.keep_parse(key, kept.dump(document))
+        return replace(document, name=original.name)
+
+    def _kept(self, original: Original, key: ParseKey) -> Document | None:
+        found = self._project.kept_parse(key) if self._project else None
+        return kept.load(found, original.name, lambda: original.data) if found else None
+
+
+def _with_true_origin(document: Document, project: Project | None) -> Document:
+    """The record knows what a model wrote here, even where the file itself does not say."""
+    is_generated = project is not None and project.is_generated(document.sha256)
+    return replace(document, origin=Origin.GENERATED) if is_generated else document
 
 
 def _suffix_of(name: str) -> str:
