@@ -1,6 +1,8 @@
 """Each language's words and its rules for reading them."""
 
 import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,3 +16,32 @@ def vocabulary(language: str) -> dict[str, Any]:
 @cache
 def word_list(language: str, name: str) -> frozenset[str]:
     return frozenset(vocabulary(language)[name].split())
+
+
+def concept_phrases(language: str) -> Iterator[tuple[str, str]]:
+    """Each phrase that stands for a concept, after that concept's name."""
+    words = vocabulary(language)
+    senses = [*words["concepts"].items(), *((line.split(",")[0], line) for line in words["synonyms"].splitlines())]
+    for concept, phrases in senses:
+        for phrase in phrases.split(","):
+            yield concept, " ".join(phrase.split())
+
+
+@dataclass(frozen=True, slots=True)
+class Family:
+    """Concepts that exclude each other. families.toml explains the fields."""
+
+    name: str
+    members: frozenset[str]
+    stated: frozenset[str]
+    binding: frozenset[str]
+
+
+@cache
+def families() -> dict[str, Family]:
+    """The family of each concept that has one."""
+    every = [
+        Family(name, *(frozenset(entry.get(field, "").split()) for field in ("members", "stated", "binding")))
+        for name, entry in vocabulary("families").items()
+    ]
+    return {member: family for family in every for member in family.members}

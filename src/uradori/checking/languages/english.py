@@ -1,0 +1,164 @@
+"""English words: stems, names, and the phrases that stand for a concept."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+from functools import cache, lru_cache
+
+import Stemmer
+
+from uradori.checking.languages import concept_phrases, vocabulary, word_list
+from uradori.checking.languages.words import PUNCTUATION, SUBSTANCE, Part, Word
+from uradori.checking.quantities.model import Form, Quantity, When
+
+_LETTER = r"A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0370-\u052f\uac00-\ud7af"
+WORD = rf"(?:[A-Z]\.)+[A-Z](?![a-z])|[{_LETTER}0-9]+(?:'(?!(?:s|t|ll|re|ve|d)\b)[{_LETTER}]+)*"
+_TOKEN = re.compile(rf"[A-Za-z]+(?=n't)|n't|'(?:s|ll|re|ve|d)\b|{WORD}|--|[&{re.escape(''.join(PUNCTUATION))}]")
+_COMMON_ENDING = re.compile(r"...(?:ly|ing|ed|[ts]ions?|ments?|ity|ities|ness|[ae]nce|ists|ers|ants|ents|als)$")
+_LONGEST_PHRASE = 4
+_GRAMMAR = {
+    "function_words": Part.FUNCTION,
+    "prepositions": Part.PREPOSITION,
+    "auxiliaries": Part.AUXILIARY,
+    "pronouns": Part.PRONOUN,
+    "light_words": Part.LIGHT,
+    "negations": Part.NEGATION,
+    "conjunctions": Part.AND,
+    "contrasts": Part.CONTRAST,
+}
+
+
+@lru_cache(maxsize=200_000)
+def stem(word: str) -> str:
+    # A stemmer holds state, so each call has its own; the cache keeps that cheap.
+    return str(Stemmer.Stemmer("english", 0).stemWord(word.lower().replace(".", "")))
+
+
+def words(text: str, start: int, end: int) -> list[Word]:
+    found = [_word(token) for token in _TOKEN.finditer(text, start, end)]
+    return list(_with_concepts(found))
+
+
+def concept_of(word: str) -> str:
+    return _phrases().get((word.lower(),), "")
+
+
+def settled(sentence: list[Word]) -> Iterator[Word]:
+    """The words of a sentence, with what only their neighbours can tell."""
+    for index, word in enumerate(sentence):
+        following = sentence[index + 1] if index + 1 < len(sentence) else None
+        if word.part is Part.NAME and word.text.isascii() and _is_common(word, index, following):
+            word = replace(word, part=_part_in_lower_case(word.text.lower()))
+        elif word.text.lower() in ("up", "down") and not _is_movement(sentence, index):
+            word = replace(word, part=Part.FUNCTION, concept="")
+        elif word.part is Part.NEGATION and following and following.text in ("only", "just", "including"):
+            word = replace(word, part=Part.FUNCTION)
+        yield word
+
+
+def _is_common(word: Word, index: int, following: Word | None) -> bool:
+    """Whether a capital comes only from the word's place in the sentence, or from an abbreviation such as GDP."""
+    if following is not None and following.part is Part.NAME:
+        return False
+    if word.concept in word_list("en", "named_concepts"):
+        return False
+    if word.text.isupper():
+        return bool(word.concept)
+    return index == 0 and bool(word.concept or _COMMON_ENDING.search(word.text))
+
+
+def _is_movement(sentence: list[Word], index: int) -> bool:
+    """ "Up 5%" is one; "made up 5%" and "broke down" are not."""
+    before = sentence[index - 1].keys[0] if index else ""
+    after = sentence[index + 1 : index + 2]
+    return before not in word_list("en", "phrasal_verbs") and any(
+        word.part is Part.NUMBER or word.text in ("by", "from", "to", "on", "slightly", "sharply") for word in after
+    )
+
+
+def _part_in_lower_case(word: str) -> Part:
+    is_verb = word in word_list("en", "irregular_verbs") or re.search(r"\w{2}[^e]ed$|\w{3}ing$", word)
+    return Part.VERB if is_verb else Part.NOUN
+
+
+def _word(token: re.Match[str]) -> Word:
+    text = token[0]
+    lower = text.lower()
+    part = PUNCTUATION.get(text) or (Part.COMMA if text == "--" else _grammar().get(lower))
+    # US, IT and the A of "group A" are names, whatever they spell.
+    if text in ("US", "IT", "WHO", "OR") or (text == "A" and token.start() > 1):
+        part = None
+    if part is None:
+        part = Part.NAME if text != lower else _part_in_lower_case(lower)
+    return Word(token.start(), token.end(), text, part, (stem(text),), "usa" if text == "US" else "")
+
+
+def _with_concepts(found: list[Word]) -> Iterator[Word]:
+    lower = [word.text.lower() for word in found]
+    at = 0
+    while at < len(found):
+        for length in range(min(_LONGEST_PHRASE, len(found) - at), 0, -1):
+            if concept := _phrases().get(tuple(lower[at : at + length])):
+                phrase = found[at : at + length]
+                # "Will" inside a sentence is a person.
+                if concept == "forecast" and phrase[0].text == "Will":
+                    continue
+                for word in phrase:
+                    part = Part.FUNCTION if word.part is Part.NEGATION and length > 1 else word.part
+                    carries = word.part in SUBSTANCE or not any(other.part in SUBSTANCE for other in phrase)
+                    yield replace(word, part=part, concept=concept if carries else "")
+                at += length
+                break
+        else:
+            yield found[at]
+            at += 1
+
+
+@cache
+def _grammar() -> dict[str, Part]:
+    return {
+        form: part
+        for name, part in _GRAMMAR.items()
+        for entry in word_list("en", name)
+        for form in (_forms(entry) if part in (Part.LIGHT, Part.NEGATION) else [entry])
+    }
+
+
+@cache
+def _phrases() -> dict[tuple[str, ...], str]:
+    phrases: dict[tuple[str, ...], str] = {}
+    for concept, entry in concept_phrases("en"):
+        *first, last = re.split(r"[ /-]", entry.replace("n't", " n't"))
+        for form in _forms(last):
+            phrases.setdefault((*first, form), concept)
+    return phrases
+
+
+def _forms(entry: str) -> set[str]:
+    word = entry.rstrip("+")
+    consonant_y = re.search(r"[^aeiou]y$", word)
+    plural = word[:-1] + "ies" if consonant_y else word + ("es" if word.endswith(("s", "sh", "ch", "x", "o")) else "s")
+    if word == entry:
+        return {word, plural} if len(word) > 2 else {word}
+    roots = (
+        {word.removesuffix("e"), word + word[-1]}
+        if re.search(r"[^aeiou][aeiou][bdglmnprt]$", word)
+        else {word.removesuffix("e")}
+    )
+    past = {word[:-1] + "ied"} if consonant_y else {root + "ed" for root in roots}
+    return {word, plural, *past, *(root + "ing" for root in roots | {word})}
+
+
+def spaced(label: str) -> str:
+    """A column's name in a data file as words: body_mass, bodyMass."""
+    return re.sub(r"(?<=[a-z]{3})(?=[A-Z][a-z])", " ", label) if " " not in label else label
+
+
+def months(label: str) -> Iterator[Quantity]:
+    """A label that is a month's name and nothing else."""
+    name = label.strip(" .").lower()
+    for number, month in enumerate(vocabulary("en")["months"].split(), 1):
+        if len(name) >= 3 and month.startswith(name):
+            whole = (0, len(label))
+            yield Quantity(*whole, whole, Decimal(number), Decimal(1), Form.DATE, when=When(month=number))

@@ -1,0 +1,143 @@
+"""A number of the draft, with everything that the draft says it is about."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from uradori.checking.draft import Draft, Scope
+from uradori.checking.languages.words import CONTENT, SUBSTANCE, Part, Word, governor
+from uradori.checking.numbers.grid import Grid
+from uradori.checking.numbers.movement import Movement, movement_of
+from uradori.checking.numbers.sentence import Mention, Sentence, analyse, sentence_of, terms_of
+from uradori.checking.numbers.source import decimal_mark_in
+from uradori.checking.quantities.model import Quantity
+from uradori.checking.reading import read_text
+from uradori.documents.model import Role, Span, Table
+
+_FROM_HEADING = 0.35
+_FROM_PRONOUN = 0.65
+
+
+class Cue(NamedTuple):
+    word: Word
+    weight: float
+    at: int  # its place in the sentence, or -1 for a word from further back
+
+
+@dataclass(frozen=True, eq=False)
+class Assertion:
+    mention: Mention
+    span: Span
+    scope: Scope
+    earlier: tuple[Sentence, ...] = ()  # the sentences before it in its paragraph, nearest first
+    heading: Sentence | None = None
+
+    @property
+    def quantity(self) -> Quantity:
+        return self.mention.quantity
+
+    @cached_property
+    def movement(self) -> Movement:
+        return movement_of(self.mention)
+
+    @cached_property
+    def cues(self) -> tuple[Cue, ...]:
+        """The words by which the source's statement of the same thing is known."""
+        mention = self.mention
+        own = [Cue(w, mention.weights[at], at) for at, w in mention.attached(0.15) if w.part in CONTENT or w.concept]
+        heading = (
+            [Cue(w, _FROM_HEADING, -1) for w in self.heading.words if w.part in SUBSTANCE or w.part is Part.NUMBER]
+            if self.heading
+            else []
+        )
+        cues = [*own, *(Cue(word, _FROM_PRONOUN, -1) for word in self._antecedent()), *heading]
+        firmest = {cue.word.keys: cue for cue in sorted(cues, key=lambda cue: cue.weight)}
+        return tuple(cue for cue in cues if firmest[cue.word.keys] is cue)
+
+    @cached_property
+    def said(self) -> Mapping[str, float]:
+        """Every term of its sentence and of what led up to it."""
+        before = [*self.earlier[:2], *([self.heading] if self.heading else [])]
+        terms = terms_of((word, 0.5) for sentence in before for word in sentence.words)
+        return terms | dict.fromkeys(self.mention.sentence.keys, 1.0)
+
+    def with_labels(self, labels: frozenset[int]) -> "Assertion":
+        """Read again, now that some of the sentence's numbers are known to be names."""
+        return replace(self, mention=self.mention.sentence.mention(self.mention.at, labels)) if labels else self
+
+    def _antecedent(self) -> list[Word]:
+        """The subject that a sentence beginning "He" or "It" takes over."""
+        if not _leans_back(self.mention.words[: self.mention.at]):
+            return []
+        for sentence in self.earlier:
+            if subject := subject_of(sentence.words):
+                return subject
+        return []
+
+
+def subject_of(words: Sequence[Word]) -> list[Word]:
+    """The first name that no preposition governs."""
+    for at, word in enumerate(words):
+        if word.part is Part.NAME and governor(words, at) in ("", "は"):
+            end = next((i for i in range(at, len(words)) if words[i].part is not Part.NAME), len(words))
+            return list(words[at:end])
+    return []
+
+
+def _leans_back(lead: Sequence[Word]) -> bool:
+    pronoun = next((at for at, word in enumerate(lead) if word.part is Part.PRONOUN), None)
+    return pronoun is not None and not subject_of(lead[:pronoun])
+
+
+def assertions(draft: Draft) -> Iterator[list[Assertion]]:
+    """The numbers of each sentence, and of each cell of the draft's own tables."""
+    mark = decimal_mark_in(draft.document)
+    heading: Sentence | None = None
+    for block in draft.blocks:
+        tables = draft.document.layout(block.start, block.end).tables
+        earlier: list[Sentence] = []
+        for span in draft.sentences(block) if block.role is not Role.TABLE or not tables else ():
+            sentence = analyse(draft.read(*span), mark)
+            mentions = [
+                m
+                for m in map(sentence.mention_at, sentence.numbers)
+                if not any(t.start <= m.span.start < t.end for t in tables)
+            ]
+            if mentions:
+                yield [Assertion(m, m.span, draft.scope(*m.span), tuple(earlier[:3]), heading) for m in mentions]
+            earlier.insert(0, sentence)
+        if block.role is Role.HEADING and earlier:
+            heading = earlier[0]
+        for table in tables:
+            if block.start <= table.start < block.end:
+                yield from _in_table(draft, table, mark, heading)
+
+
+def _in_table(draft: Draft, table: Table, mark: str | None, heading: Sentence | None) -> Iterator[list[Assertion]]:
+    """A cell is read as the sentence "row, column: value"."""
+    grid = Grid(draft.document, table, mark, draft.read)
+    for row, column in grid.value_cells():
+        labels = [label.sentence.reading.text for label in [*grid.row_labels(row, column), *grid.column_labels(column)]]
+        lead = analyse(read_text(" ".join([*labels, ": "])), mark)
+        content = grid.content(row, column)
+        shift = len(lead.reading.text)
+        values = [_moved(quantity, shift) for quantity in grid.quantities(row, column)]
+        sentence = sentence_of(read_text(lead.reading.text + content.reading.text), [*lead.numbers.values(), *values])
+        named = frozenset(lead.numbers)
+        found = []
+        for at, quantity in sentence.numbers.items():
+            if at not in named:
+                span = content.reading.original(quantity.start - shift, quantity.end - shift)
+                mention = sentence.mention(at, named)
+                found.append(Assertion(mention, span, draft.scope(*span), (), grid.caption or heading))
+        yield found
+
+
+def _moved(quantity: Quantity, by: int) -> Quantity:
+    return replace(
+        quantity,
+        start=quantity.start + by,
+        end=quantity.end + by,
+        outer=(quantity.outer[0] + by, quantity.outer[1] + by),
+    )

@@ -1,0 +1,83 @@
+"""A value in a source that a number of the draft may be about, and what is then concluded."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+
+from uradori.checking.numbers.assertion import Assertion
+from uradori.checking.numbers.movement import Movement
+from uradori.checking.numbers.source import Source, Surroundings
+from uradori.checking.quantities.comparing import agreement, conflict
+from uradori.checking.quantities.model import Quantity
+from uradori.core.claims import Evidence, Reason
+from uradori.documents.model import Span
+from uradori.documents.places import evidence_at
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    source: Source
+    quantity: Quantity
+    text: str
+    found: Span
+    around: Span  # its sentence or row
+    terms: Mapping[str, float]  # what the source says it is about, and how firmly
+    dates: tuple[Quantity, ...]
+    movement: Movement
+    label: str = ""
+
+    @property
+    def surroundings(self) -> Surroundings:
+        return self.source.surroundings(self.around.start)
+
+    def evidence(self) -> Evidence:
+        return evidence_at(self.source.document, self.found, self.around, self.label)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    reason: Reason
+    note: str = ""
+    basis: tuple[Candidate, ...] = ()
+    fit: float = 0.0  # how much of the draft's wording the basis accounts for
+    # Numbers of the same sentence that only said which value is meant, by word, each with its place in the source.
+    labels: Mapping[int, Callable[[], Evidence]] = field(default_factory=dict)
+
+
+def agrees(assertion: Assertion, candidate: Candidate) -> Reason | None:
+    """Why the draft's number is the candidate's value, if it is. "Fell by 3" is -3."""
+    written, given = assertion.quantity, candidate.quantity
+    if written.value < 0 and given.value < 0:
+        return agreement(written, given)
+    if _signs_differ(assertion, candidate):
+        return None
+    return agreement(_magnitude(written), _magnitude(given))
+
+
+def differs(assertion: Assertion, candidate: Candidate) -> bool:
+    if _signs_differ(assertion, candidate):
+        # A sign that is only implied, or a bracket that may be one, is no ground to accuse.
+        return candidate.quantity.other_value is None and (
+            candidate.movement.is_change or not assertion.movement.is_change
+        )
+    return conflict(_magnitude(assertion.quantity), _magnitude(candidate.quantity))
+
+
+def is_loss(assertion: Assertion) -> bool:
+    return any(assertion.mention.terms.get(concept, 0) >= 0.7 for concept in ("=loss", "=deficit"))
+
+
+def _signs_differ(assertion: Assertion, candidate: Candidate) -> bool:
+    written, given = assertion.quantity, candidate.quantity
+    if written.when or not written.value or not given.value:
+        return False
+    if given.value < 0 < written.value and is_loss(assertion):
+        return False
+    if given.value > 0 and assertion.movement.sign < 0 and not candidate.movement.is_change:
+        return False  # a level against a change: that is for the context to object to
+    return (written.value < 0 or assertion.movement.sign < 0) != (given.value < 0 or candidate.movement.sign < 0)
+
+
+def _magnitude(quantity: Quantity) -> Quantity:
+    if quantity.value >= 0 or quantity.when:
+        return quantity
+    return replace(quantity, value=-quantity.value, other_value=quantity.other_value and -quantity.other_value)

@@ -1,0 +1,149 @@
+"""Reasons why a value in a source is not about the same thing as a number in the draft.
+
+Each rule answers with a sentence for the reader, or with nothing. These hold for prose and tables alike.
+"""
+
+from collections.abc import Mapping
+
+from uradori.checking.languages import Family, families
+from uradori.checking.languages.words import Part
+from uradori.checking.numbers.assertion import Assertion
+from uradori.checking.numbers.calendar import covers
+from uradori.checking.numbers.candidate import Candidate, is_loss
+from uradori.checking.numbers.sentence import date_keys
+from uradori.checking.quantities.model import Bound, Quantity, When
+
+_ATTACHED = 0.55
+
+
+def objection(assertion: Assertion, candidate: Candidate) -> str:
+    rules = (_other_shape, _other_period, member_objection, _forecast_or_actual, _change_or_level)
+    return next(filter(None, (rule(assertion, candidate) for rule in rules)), "")
+
+
+def _other_shape(assertion: Assertion, candidate: Candidate) -> str:
+    written, given = assertion.quantity, candidate.quantity
+    if given.range_end and written.range_end != given.range_end and not given.when:
+        bounds = (Bound.AT_LEAST, Bound.OVER) if given.range_end == 1 else (Bound.AT_MOST, Bound.UNDER)
+        if written.range_end or written.bound not in bounds:
+            return f"In the source it is the {'lower' if given.range_end == 1 else 'upper'} end of a range."
+    if written.when and written.range_end and given.range_end and written.range_end != given.range_end:
+        return "In the source it is the other end of the period."
+    return ""
+
+
+def _other_period(assertion: Assertion, candidate: Candidate) -> str:
+    if assertion.quantity.when:
+        return ""
+    mention = assertion.mention
+    for date in mention.dates(0.6):
+        written = mention.sentence.reading.text[date.start : date.end]
+        given = candidate.dates or candidate.surroundings.dates
+        if any(is_same_period(date, other) for other in given):
+            continue
+        if candidate.dates and not any(other.when and date.when and covers(date.when, other.when) for other in given):
+            return f"The source gives it for another period than {written}."
+        return f"The source does not say that it is for {written}."
+    return ""
+
+
+def is_same_period(written: Quantity, given: Quantity) -> bool:
+    """Whether a figure for the period `given` is one for `written`: a month's is not its year's."""
+    if written.when is None or given.when is None or not covers(written.when, given.when):
+        return False
+    shared = set(date_keys(written.when)) & set(date_keys(given.when))
+    return bool(shared or written.when.years > 1) and (
+        _grain(written.when) == _grain(given.when) or given.when.day is not None
+    )
+
+
+def _grain(when: When) -> str:
+    return "day" if when.day else "month" if when.month else "quarter" if when.quarter else "year"
+
+
+def member_objection(assertion: Assertion, candidate: Candidate) -> str:
+    """Men for women, real for nominal, a mean for a median."""
+    written, given = _members(assertion.mention.terms), _members(candidate.terms)
+    if candidate.quantity.value < 0 and is_loss(assertion):
+        written = {family: members for family, members in written.items() if family.name not in ("money", "balance")}
+    for family, members in written.items():
+        if family.name in ("direction", "certainty"):
+            continue
+        theirs = given.get(family, set())
+        if theirs and not members & theirs:
+            return f"The source says it of {_names(theirs)}, not of {_names(members)}."
+        unsaid = {m for m in members & family.stated if m not in theirs and f"={m}" not in candidate.surroundings.terms}
+        if (
+            unsaid
+            and assertion.mention.terms.get(f"={min(unsaid)}", 0) >= 0.75
+            and candidate.terms.get(f"={min(unsaid)}", 0) < 0.3
+        ):
+            return f"The source does not say that it is {_names(unsaid)}."
+    for family, members in given.items():
+        unsaid = {
+            m for m in members & family.binding if f"={m}" not in assertion.said and candidate.terms[f"={m}"] >= 0.75
+        }
+        if unsaid:
+            return f"In the source it is {_names(unsaid)}, which the draft does not say."
+    return ""
+
+
+def _members(terms: Mapping[str, float]) -> dict[Family, set[str]]:
+    """Of each family, the members that belong to a number most firmly."""
+    weights: dict[Family, dict[str, float]] = {}
+    for term, weight in terms.items():
+        if weight >= _ATTACHED and term[0] == "=" and (family := families().get(term[1:])):
+            weights.setdefault(family, {})[term[1:]] = weight
+    return {
+        family: {member for member, weight in members.items() if weight >= 0.82 * max(members.values())}
+        for family, members in weights.items()
+    }
+
+
+def _names(members: set[str]) -> str:
+    return " and ".join(f"“{member.replace('-', ' ')}”" for member in sorted(members))
+
+
+def _forecast_or_actual(assertion: Assertion, candidate: Candidate) -> str:
+    written, given = assertion.mention.terms, candidate.terms
+    if _is_forecast(given) and "=forecast" not in assertion.mention.sentence.keys and _is_past(assertion):
+        return "In the source it is a forecast or a plan."
+    if _is_forecast(given) and written.get("=actual", 0) > written.get("=forecast", 0):
+        return "In the source it is a forecast or a plan."
+    if _is_forecast(written) and (given.get("=forecast", 0) < 0.25 or given.get("=actual", 0) > given["=forecast"]):
+        if given.get("=actual") or given.get("=forecast") or "=forecast" not in candidate.surroundings.terms:
+            return "The source does not give it as a forecast or a plan."
+    return ""
+
+
+def _is_forecast(terms: Mapping[str, float]) -> bool:
+    return terms.get("=forecast", 0) >= max(_ATTACHED, terms.get("=actual", 0))
+
+
+def _is_past(assertion: Assertion) -> bool:
+    return not any(
+        word.part is Part.FUNCTION and word.text in ("would", "could", "may", "might", "should")
+        for word in assertion.mention.words
+    )
+
+
+def _change_or_level(assertion: Assertion, candidate: Candidate) -> str:
+    written, given = assertion.movement, candidate.movement
+    if written.end and given.end and written.end != given.end:
+        return f"In the source it is where the figure went {given.end}, not {written.end}."
+    if written.is_change and not given.is_change and ((given.end and given.direction) or not given.speaks_of_change):
+        return "In the source it is a level, not a change."
+    if (
+        given.is_change
+        and not written.is_change
+        and ((written.end and written.direction) or not written.speaks_of_change)
+    ):
+        return "In the source it is a change, not a level."
+    if (
+        written.direction
+        and given.direction
+        and written.direction != given.direction
+        and not (written.is_change and given.is_change)
+    ):
+        return f"In the source the figure goes {given.direction}."
+    return ""

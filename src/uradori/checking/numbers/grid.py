@@ -1,0 +1,303 @@
+"""A table as a reader uses it: each value with its row's labels, its column's headers and its unit."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cached_property, partial
+
+from uradori.checking.languages import english
+from uradori.checking.languages.words import CONTENT, Part, Word
+from uradori.checking.numbers.sentence import Sentence, analyse, sentence_of
+from uradori.checking.quantities import read_quantities, read_unit_line
+from uradori.checking.quantities.model import Form, Quantity, Unit
+from uradori.checking.reading import Reading, read_stretch, read_text
+from uradori.documents.model import Cell, Document, Span, Table
+
+_SAMPLE = 60  # rows by which a column is judged to hold labels or values
+_PLACEHOLDER = re.compile(r"(?i)[\W_]*(?:n\W?a|n\W?d|nan|null|none|x)?[\W_]*")
+_TWO_VALUES = re.compile(r"(?i)\b(?:n|no|number|mean|median|[a-z]{2})\.? ?[(±]|[数値][(（]")
+
+
+@dataclass(frozen=True, eq=False)
+class Label:
+    """A header, a row's name or the title of a section of rows."""
+
+    sentence: Sentence
+    span: Span
+    is_section: bool = False
+
+    @cached_property
+    def words(self) -> tuple[Word, ...]:
+        return tuple(
+            word for word in self.sentence.words if word.part in CONTENT or word.concept or word.part is Part.NEGATION
+        )
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.sentence.reading.text.split())
+
+
+class Grid:
+    def __init__(
+        self,
+        document: Document,
+        table: Table,
+        decimal_mark: str | None,
+        read: Callable[[int, int], Reading] | None = None,
+    ) -> None:
+        self.table = table
+        self._text = document.text
+        self._mark = decimal_mark
+        self._read = read or partial(read_stretch, document)
+        self._cells: dict[tuple[int, int], list[Cell]] = defaultdict(list)
+        self._in_row: dict[int, list[Cell]] = defaultdict(list)
+        for cell in table.cells:
+            self._in_row[cell.row].append(cell)
+            for row in range(cell.row, cell.row + cell.rows):
+                for column in range(cell.column, cell.column + cell.columns):
+                    self._cells[row, column].append(cell)
+        self.columns = sorted({column for _, column in self._cells})
+        self.rows = sorted(row for row in self._in_row if row >= table.header_rows)
+        self._labels: dict[str, Sentence] = {}
+
+    @cached_property
+    def caption(self) -> Sentence | None:
+        text = " ".join(self._read(*span).text for span in self.table.captions)
+        return analyse(read_text(text), self._mark) if text else None
+
+    @cached_property
+    def label_columns(self) -> list[int]:
+        """Those that say which row it is: words, dates, or the first of several."""
+        return [column for column in self.columns if self._holds_labels(column)]
+
+    def value_cells(self) -> Iterator[tuple[int, int]]:
+        for row in self.rows:
+            for cell in self._in_row[row]:
+                if self._cells[row, cell.column][0] is cell and self.quantities(row, cell.column):
+                    if (
+                        cell.column != self.columns[0]
+                        or cell.column not in self.label_columns
+                        or self.is_prose_at(cell.start)
+                    ):
+                        yield row, cell.column
+
+    def content(self, row: int, column: int) -> Sentence:
+        cells = self._cells.get((row, column))
+        return analyse(self._read(cells[0].start, cells[0].end) if cells else read_text(""), self._mark)
+
+    def quantities(self, row: int, column: int) -> list[Quantity]:
+        """A cell's numbers, with the scale and unit that its labels or the unit line give them."""
+        content = self.content(row, column)
+        found = list(content.numbers.values())
+        if not found:
+            return []
+        headers = [label.text for label in reversed(self.column_labels(column))]
+        names = [label.text for label in reversed(self.row_labels(row, column))]
+        scale, unit = self._unit([*headers, *names])
+        paired = len(found) > 1 and any(_TWO_VALUES.search(text) for text in [*headers, *names])
+        # Under "n (%)", the unit is the second number's alone.
+        units = [
+            None if paired and place == 0 and unit and unit.dimension == "share" else unit
+            for place in range(len(found))
+        ]
+        if (
+            len(found) == 1
+            and re.fullmatch(r"\(.*\)", content.reading.text)
+            and found[0].other_value == -found[0].value
+        ):
+            found = (
+                [replace(found[0], value=-found[0].value, other_value=None)]
+                if self._is_accounts(scale, unit)
+                else found
+            )
+        return [_in_unit(quantity, scale, own) for quantity, own in zip(found, units, strict=True)]
+
+    def column_labels(self, column: int) -> list[Label]:
+        """From the top."""
+        if column not in self._column_labels:
+            cells = [cell for row in range(self.table.header_rows) for cell in self._cells.get((row, column), ())]
+            self._column_labels[column] = [self._label(cell) for cell in dict.fromkeys(cells)]
+        return self._column_labels[column]
+
+    def row_labels(self, row: int, column: int) -> list[Label]:
+        """The row's section, then its labels from the left."""
+        labels = [replace(self._label(cell), is_section=True) for cell in self._sections.get(row, ())]
+        for other in self._labelling(column):
+            labels += [self._label(cell) for cell in self._cells.get((self._ditto.get((row, other), row), other), ())]
+        return labels
+
+    def rows_with(self, keys: set[str]) -> set[int]:
+        """The rows that have one of `keys` in a label."""
+        return {row for key in keys for row in self._rows_by_key.get(key, ())}
+
+    def row_span(self, row: int) -> Span:
+        cells = self._in_row[row]
+        start, end = min(cell.start for cell in cells), max(cell.end for cell in cells)
+        # The quotation marks around a CSV field are part of the row as it was typed.
+        return Span(start - (self._text[max(0, start - 1) : start] == '"'), end + (self._text[end : end + 1] == '"'))
+
+    def is_prose_at(self, position: int) -> bool:
+        """Whether a position is in running text, in a cell or between them, rather than in a value or a header."""
+        cell = self._by_start[max(0, bisect_right(self._by_start, position, key=lambda cell: cell.start) - 1)]
+        if not cell.start <= position < cell.end:
+            return any(span.start <= position < span.end for span in [*self.table.captions, *self.table.notes])
+        return cell.row >= self.table.header_rows and _is_prose(self.content(cell.row, cell.column))
+
+    @cached_property
+    def _by_start(self) -> list[Cell]:
+        return sorted(self.table.cells)
+
+    @cached_property
+    def _column_labels(self) -> dict[int, list[Label]]:
+        return {}
+
+    @cached_property
+    def _rows_by_key(self) -> dict[str, set[int]]:
+        rows: dict[str, list[int]] = defaultdict(list)
+        first: dict[str, Cell] = {}
+        for row in self.rows:
+            for column in self.label_columns:
+                for cell in self._cells.get((self._ditto.get((row, column), row), column), ()):
+                    rows[text := self._text[cell.start : cell.end]].append(row)
+                    first.setdefault(text, cell)
+        found: dict[str, set[int]] = defaultdict(set)
+        for text, cell in first.items():
+            for key in self._label(cell).sentence.keys:
+                found[key].update(rows[text])
+        return found
+
+    @cached_property
+    def _sections(self) -> dict[int, list[Cell]]:
+        """For each row, the last line above it that holds words and no values."""
+        found: dict[int, list[Cell]] = {}
+        current: list[Cell] = []
+        for row in self.rows:
+            cells = self._in_row[row]
+            if len(cells) == 1 and len(self.columns) > 1 and not self._is_value(cells[0]):
+                current = cells
+            elif current:
+                found[row] = current
+        return found
+
+    @cached_property
+    def _ditto(self) -> dict[tuple[int, int], int]:
+        """An outer label that is left blank is the one above it."""
+        found: dict[tuple[int, int], int] = {}
+        for column in [column for column in self.label_columns if column + 1 in self.label_columns][:2]:
+            last = None
+            for row in self.rows:
+                if (row, column) in self._cells:
+                    last = row
+                elif last is not None and (row, column + 1) in self._cells:
+                    found[row, column] = last
+        return found
+
+    def _labelling(self, column: int) -> list[int]:
+        """The label columns of a value. A table folded into two halves repeats its first header."""
+        names = {other: [label.text for label in self.column_labels(other)] for other in self.label_columns}
+        starts = [
+            other
+            for other in self.label_columns
+            if names[other] == names[self.label_columns[0]] and other - 1 not in names
+        ]
+        start = max((other for other in starts if other <= column), default=0)
+        end = (
+            min((other for other in starts if other > column), default=self.columns[-1] + 1)
+            if starts[1:]
+            else self.columns[-1] + 1
+        )
+        return [other for other in self.label_columns if start <= other < end and other != column]
+
+    def _holds_labels(self, column: int) -> bool:
+        rows = (row for row in self.rows if len(self._in_row[row]) > 1 and (row, column) in self._cells)
+        cells = [self._cells[row, column][0] for row, _ in zip(rows, range(_SAMPLE), strict=False)]
+        contents = [self._label(c).sentence for c in cells if not _PLACEHOLDER.fullmatch(self._text[c.start : c.end])]
+        values = [next(iter(content.numbers.values())) for content in contents if _is_value(content)]
+        if len(values) * 2 <= len(contents) or all(value.when for value in values):
+            return bool(contents)
+        return column == self.columns[0] and len(self.columns) > 1 and len(self.rows) > 1
+
+    def _is_value(self, cell: Cell) -> bool:
+        content = self._label(cell).sentence
+        return _is_value(content) and not any(quantity.when for quantity in content.numbers.values())
+
+    def _label(self, cell: Cell) -> Label:
+        typed = self._text[cell.start : cell.end]
+        if typed not in self._labels:
+            reading = self._read(cell.start, cell.end)
+            text = english.spaced(reading.text)
+            self._labels[typed] = sentence_of(
+                read_text(text), [*read_quantities(text, self._mark), *english.months(text)]
+            )
+        return Label(self._labels[typed], Span(cell.start, cell.end))
+
+    def _unit(self, labels: Sequence[str]) -> tuple[Decimal, Unit | None]:
+        """The nearest word on it wins; a unit line's scale is not for percentages or amounts per head."""
+        lines = [read_unit_line(text) for text in labels]
+        scale = next((line.scale for line in lines if line.scale != 1), Decimal(1))
+        unit = next((line.unit for line in lines if line.unit), None)
+        general = self._unit_line
+        if (
+            scale != 1
+            or (unit and (general[1] or unit.dimension.startswith("share")))
+            or re.search(r"(?i)\bper\b|当た?り|率", " ".join(labels))
+        ):
+            return scale, unit or (general[1] if scale != 1 or general[0] == 1 else None)
+        return general[0], unit or general[1]
+
+    @cached_property
+    def _unit_line(self) -> tuple[Decimal, Unit | None]:
+        corner = (
+            [label.text for label in self.column_labels(self.columns[0])]
+            if self.columns[0] in self.label_columns
+            else []
+        )
+        texts = [self._read(*span).text for span in reversed(self.table.captions)]
+        lines = [
+            read_unit_line(text)
+            for text in [
+                *texts,
+                *(text for text in corner if re.search(r"(?i)単位|million|thousand|billion|000", text)),
+            ]
+        ]
+        return next(((line.scale, line.unit) for line in lines if line.scale != 1 or line.unit), (Decimal(1), None))
+
+    def _is_accounts(self, scale: Decimal, unit: Unit | None) -> bool:
+        """Brackets mean a negative in accounts, and a standard error or a remark elsewhere."""
+        if scale != 1 or (unit is not None and unit.dimension.startswith("money")):
+            return True
+        return bool(
+            re.search(
+                r"(?i)[$£€¥]|\b(?:income|profit|loss|revenue|cash)\b",
+                self._text[self.table.start : self.table.end][:5000],
+            )
+        )
+
+
+def _is_value(content: Sentence) -> bool:
+    return bool(content.numbers) and not any(
+        word.part in (Part.NAME, Part.NOUN, Part.VERB) and len(word.text) > 2 for word in content.words
+    )
+
+
+def _is_prose(content: Sentence) -> bool:
+    return sum(word.part in CONTENT and word.part is not Part.NUMBER for word in content.words) >= 4
+
+
+def _in_unit(quantity: Quantity, scale: Decimal, unit: Unit | None) -> Quantity:
+    if quantity.when and quantity.end - quantity.start == 4 and (unit or scale != 1):
+        quantity = replace(quantity, form=Form.AMOUNT, when=None)  # 2015 under "tonnes" is no year
+    if quantity.form is not Form.AMOUNT or (quantity.unit and not quantity.unit.dimension.startswith("money")):
+        return quantity
+    scale = Decimal(1) if quantity.scaled else scale
+    return replace(
+        quantity,
+        value=quantity.value * scale,
+        last_place=quantity.last_place * scale,
+        other_value=quantity.other_value and quantity.other_value * scale,
+        unit=quantity.unit or unit,
+        scaled=quantity.scaled or scale != 1,
+    )

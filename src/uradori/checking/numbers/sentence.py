@@ -1,0 +1,144 @@
+"""A sentence as words and quantities, and each quantity with the words that belong to it."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from uradori.checking.languages import english, japanese
+from uradori.checking.languages.words import CONTENT, Part, Word
+from uradori.checking.numbers.attachment import attachment, head_of
+from uradori.checking.quantities import read_quantities
+from uradori.checking.quantities.model import Form, Quantity, When
+from uradori.checking.reading import Reading
+from uradori.documents.model import Span
+
+_JAPANESE = re.compile(rf"[{japanese.LETTERS}]+")
+
+
+@dataclass(frozen=True, eq=False)
+class Sentence:
+    reading: Reading
+    words: tuple[Word, ...]
+    numbers: Mapping[int, Quantity]  # by the index of their word
+    _mentions: dict[int, "Mention"] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        return frozenset(terms_of((word, 1.0) for word in self.words))
+
+    def mention_at(self, at: int) -> "Mention":
+        if at not in self._mentions:
+            self._mentions[at] = self.mention(at, frozenset())
+        return self._mentions[at]
+
+    def mention(self, at: int, labels: frozenset[int]) -> "Mention":
+        """The quantity at a word, where `labels` are numbers that only name something, as in "age 3"."""
+        values = {index: quantity for index, quantity in self.numbers.items() if index == at or index not in labels}
+        return Mention(self, at, tuple(attachment(self.words, values, at)))
+
+
+@dataclass(frozen=True, eq=False)
+class Mention:
+    sentence: Sentence
+    at: int
+    weights: tuple[float, ...]  # for each word, how firmly it belongs to this quantity
+
+    @property
+    def quantity(self) -> Quantity:
+        return self.sentence.numbers[self.at]
+
+    @property
+    def words(self) -> tuple[Word, ...]:
+        return self.sentence.words
+
+    @property
+    def span(self) -> Span:
+        return self.sentence.reading.original(self.quantity.start, self.quantity.end)
+
+    @property
+    def text(self) -> str:
+        """As it reads, with words such as "about"."""
+        return " ".join(self.sentence.reading.text[slice(*self.quantity.outer)].split())
+
+    @cached_property
+    def terms(self) -> dict[str, float]:
+        return terms_of(zip(self.words, self.weights, strict=True))
+
+    @cached_property
+    def head(self) -> tuple[Word, ...]:
+        """What it counts: the "corners" of "17 corners"."""
+        return tuple(self.words[index] for index in head_of(self.words, self.sentence.numbers, self.at))
+
+    def attached(self, at_least: float) -> Iterator[tuple[int, Word]]:
+        return ((index, word) for index, word in enumerate(self.words) if self.weights[index] >= at_least)
+
+    def dates(self, at_least: float) -> list[Quantity]:
+        """The dates that belong to it most firmly."""
+        numbers = self.sentence.numbers
+        found = {index: self.weights[index] for index in numbers if numbers[index].when and index != self.at}
+        floor = max(at_least, 0.8 * max(found.values(), default=0))
+        return [numbers[index] for index, weight in found.items() if weight >= floor]
+
+
+def analyse(reading: Reading, decimal_mark: str | None, dates: Sequence[Quantity] = ()) -> Sentence:
+    """`dates` are words such as "last year", with what they mean here."""
+    return sentence_of(reading, [*read_quantities(reading.text, decimal_mark), *dates])
+
+
+def sentence_of(reading: Reading, quantities: Iterable[Quantity]) -> Sentence:
+    text = reading.text
+    words: list[Word] = []
+    numbers: dict[int, Quantity] = {}
+    at = 0
+    for quantity in sorted(quantities, key=lambda quantity: quantity.start):
+        if quantity.form is Form.LABEL or quantity.start < at or japanese.is_per_one(text, quantity.start):
+            continue
+        if quantity.range_end != 2:
+            words += _words(text, at, max(at, quantity.outer[0]))
+        numbers[len(words)] = quantity
+        words.append(
+            Word(quantity.start, quantity.end, text[quantity.start : quantity.end], Part.NUMBER, keys_of(quantity))
+        )
+        at = max(quantity.end, quantity.outer[1] if quantity.range_end != 1 else 0)
+    words += _words(text, at, len(text))
+    return Sentence(reading, tuple(english.settled(words)), numbers)
+
+
+def with_quantities(sentence: Sentence, changed: Mapping[int, Quantity]) -> Sentence:
+    words = [replace(w, keys=keys_of(changed[at])) if at in changed else w for at, w in enumerate(sentence.words)]
+    return Sentence(sentence.reading, tuple(words), {**sentence.numbers, **changed})
+
+
+def keys_of(quantity: Quantity) -> tuple[str, ...]:
+    return date_keys(quantity.when) if quantity.when else (f"#{quantity.value.normalize():f}",)
+
+
+def date_keys(when: When) -> tuple[str, ...]:
+    parts = {"#": when.year, "#month": when.month, "#day": when.day, "#quarter": when.quarter}
+    return tuple(f"{name}{value}" for name, value in parts.items() if value is not None) or ("#",)
+
+
+def terms_of(weighted: Iterable[tuple[Word, float]]) -> dict[str, float]:
+    """Keys and concepts, each with the greatest weight of a word that has it."""
+    terms: dict[str, float] = {}
+    for word, weight in weighted:
+        keys = [*word.keys, *japanese.characters(word.text)] if word.part in CONTENT else []
+        for key in [*keys, f"={word.concept}"] if word.concept else keys:
+            if weight > terms.get(key, 0):
+                terms[key] = weight
+    return terms
+
+
+def strength(word: Word, terms: Mapping[str, float]) -> float:
+    """How firmly `terms` hold a word, or a synonym of it."""
+    itself = sum(terms.get(key, 0) for key in word.keys) / len(word.keys)
+    return max(itself, 0.95 * terms.get(f"={word.concept}", 0))
+
+
+def _words(text: str, start: int, end: int) -> Iterator[Word]:
+    for run in _JAPANESE.finditer(text, start, end):
+        yield from english.words(text, start, run.start())
+        yield from japanese.words(text, run.start(), run.end())
+        start = run.end()
+    yield from english.words(text, start, end)

@@ -1,0 +1,209 @@
+"""One source, indexed by its words. Only the sentences and tables that a claim leads to are read closely."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePosixPath
+from weakref import WeakKeyDictionary, proxy
+
+from uradori.checking.languages import english, japanese
+from uradori.checking.languages.words import Part
+from uradori.checking.numbers.calendar import PageDate, page_date, relative_dates, with_year
+from uradori.checking.numbers.grid import Grid
+from uradori.checking.numbers.sentence import Sentence, analyse, terms_of, with_quantities
+from uradori.checking.quantities import decimal_mark_of
+from uradori.checking.quantities.model import Quantity, When
+from uradori.checking.reading import plain, read_stretch
+from uradori.checking.sentences import sentences
+from uradori.documents.model import Block, Document, Markup, Role, Span, Table
+
+_ENGLISH = re.compile(r"[^\W\d_\u3000-\u9fff]{2,}")
+_DIGITS = re.compile(r"\d[\d,.]*")
+_NOTE_MARK = re.compile(r"\[(?:\d{1,3}(?:[,–-] ?\d{1,3})*|注釈? ?\d+|[a-z]|citation needed|要出典)\]|https?://[!-~]+")
+_LONGEST_SENTENCE = 1500  # anything longer has no stops, and is read in pieces
+_PROSE_CELL = 24  # characters from which a cell is read as a sentence too
+_LOOK_BACK = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Surroundings:
+    """What a sentence takes for granted: the ones before it, its headings and the title."""
+
+    terms: Mapping[str, float]
+    headings: Mapping[str, float]
+    dates: tuple[Quantity, ...]  # the nearest that are given
+
+
+class Source:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.passages = [span for block in document.blocks if block.role is not Role.TABLE for span in self._cut(block)]
+        self.passages += [span for table in document.tables for span in self._prose_cells(table)]
+        self.passages.sort()
+        self.postings: dict[str, list[int]] = defaultdict(list)
+        for index, (start, end) in enumerate(self.passages):
+            for key in index_keys(document.text[start:end]):
+                self.postings[key].append(index)
+        self._headings = [block for block in document.blocks if block.role is Role.HEADING]
+        self._sentences: dict[int, Sentence] = {}
+        self._plain: dict[Span, Sentence] = {}
+        self._surroundings: dict[int, Surroundings] = {}
+        self._grids: dict[Span, Grid] = {}
+
+    @cached_property
+    def decimal_mark(self) -> str | None:
+        return decimal_mark_in(self.document)
+
+    @cached_property
+    def date(self) -> PageDate | None:
+        return page_date(self.document)
+
+    @cached_property
+    def name_keys(self) -> dict[str, float]:
+        """The words of its file's name and of its title, as terms."""
+        name = PurePosixPath(self.document.name).stem
+        return dict.fromkeys(index_keys(re.sub(r"[_\W]", " ", f"{name} {self.document.title}")), 1.0)
+
+    @cached_property
+    def keys(self) -> dict[str, float]:
+        """Every word of it, as terms."""
+        tabled = (index_keys(self.document.text[table.start : table.end]) for table in self.document.tables)
+        return dict.fromkeys(set(self.name_keys).union(self.postings, *tabled), 1.0)
+
+    @cached_property
+    def heading_terms(self) -> dict[str, float]:
+        text = " ".join(self.document.text[block.start : block.end] for block in self._headings)
+        return dict.fromkeys(index_keys(text), 1.0)
+
+    def block_at(self, position: int) -> Block:
+        blocks = self.document.blocks
+        return blocks[max(0, bisect_right(blocks, position, key=lambda block: block.start) - 1)]
+
+    def read(self, span: Span) -> Sentence:
+        if span not in self._plain:
+            marks = [Markup(*mark.span()) for mark in _NOTE_MARK.finditer(self.document.text, *span)]
+            reading = read_stretch(self.document, *span, marks)
+            dates = list(relative_dates(reading.text, self.date.day)) if self.date else []
+            self._plain[span] = analyse(reading, self.decimal_mark, dates)
+        return self._plain[span]
+
+    def sentence(self, index: int) -> Sentence:
+        """A passage, with the years that its dates leave unsaid."""
+        if index not in self._sentences:
+            sentence = self.read(self.passages[index])
+            changed: dict[int, Quantity] = {}
+            if any(date.when and date.when.year is None for date in sentence.numbers.values()):
+                earlier = [when for before in reversed(self._before(index)) for when in self._years(before)]
+                for at, quantity in sentence.numbers.items():
+                    if quantity.when:
+                        changed[at] = with_year(quantity, earlier, self.date.day if self.date else None)
+                        earlier.append(quantity.when)
+            self._sentences[index] = with_quantities(sentence, changed) if changed else sentence
+        return self._sentences[index]
+
+    def surroundings(self, position: int) -> Surroundings:
+        if position not in self._surroundings:
+            index = bisect_right(self.passages, position, key=lambda span: span.end)
+            before = [self.read(span) for span in self._before(index)]
+            headings = [self.read(span) for span in self._headings_over(position)]
+            heading_terms = terms_of((word, 1.0) for heading in headings for word in heading.words)
+            heading_terms |= dict.fromkeys(index_keys(self.document.title), 1.0)
+            fading = ((word, 0.85**back) for back, sentence in enumerate(before) for word in sentence.words)
+            dates = next(filter(None, (dates_in(sentence) for sentence in [*before, *headings])), ())
+            self._surroundings[position] = Surroundings(terms_of(fading) | heading_terms, heading_terms, dates)
+        return self._surroundings[position]
+
+    def antecedents(self, index: int) -> dict[str, float]:
+        """The names that a pronoun in a passage may stand for: those of the last sentence that has any."""
+        for span in self._before(index):
+            if names := [word for word in self.read(span).words if word.part is Part.NAME]:
+                return terms_of((name, 1.0) for name in names)
+        return {}
+
+    def is_dateline(self, span: Span) -> bool:
+        line = self.date.line if self.date else None
+        return line is not None and line.start <= span.start < line.end
+
+    def grid(self, table: Table) -> Grid:
+        span = Span(table.start, table.end)
+        if span not in self._grids:
+            self._grids[span] = Grid(self.document, table, self.decimal_mark)
+        return self._grids[span]
+
+    def _years(self, span: Span) -> list[When]:
+        return [] if self.is_dateline(span) else [date.when for date in dates_in(self.read(span)) if date.when]
+
+    def _before(self, index: int) -> list[Span]:
+        """The passages before one, nearest first, back to its heading."""
+        found = []
+        for span in reversed(self.passages[max(0, index - _LOOK_BACK) : index]):
+            if self.block_at(span.start).role in (Role.HEADING, Role.TABLE):
+                break
+            found.append(span)
+        return found
+
+    def _headings_over(self, position: int) -> Iterator[Span]:
+        """Nearest first."""
+        level = 99
+        for heading in reversed(self._headings[: bisect_right(self._headings, position, key=lambda h: h.end)]):
+            if heading.level < level:
+                level = heading.level
+                yield Span(heading.start, heading.end)
+
+    def _cut(self, block: Block) -> Iterator[Span]:
+        if block.role is Role.REFERENCE:
+            return
+        for start, end in sentences(self.document.text, block.start, block.end):
+            while end - start > _LONGEST_SENTENCE:
+                limit = start + _LONGEST_SENTENCE
+                cut = max(self.document.text.rfind(gap, start + 1, limit) for gap in ("\n", ", ", "、"))
+                cut = cut if cut > 0 else max(self.document.text.rfind(" ", start + 1, limit), 0) or end
+                yield Span(start, cut)
+                start = cut
+            if start < end:
+                yield Span(start, end)
+
+    def _prose_cells(self, table: Table) -> Iterator[Span]:
+        for cell in table.cells:
+            if cell.end - cell.start >= _PROSE_CELL:
+                yield from self._cut(Block(cell.start, cell.end, Role.TABLE))
+
+
+_sources: WeakKeyDictionary[Document, Source] = WeakKeyDictionary()
+
+
+def source_of(document: Document) -> Source:
+    """Kept for as long as the document is, since one source is checked against many drafts."""
+    if document not in _sources:
+        _sources[document] = Source(proxy(document))
+    return _sources[document]
+
+
+def decimal_mark_in(document: Document) -> str | None:
+    if document.format != "csv":
+        return decimal_mark_of(plain(document.text))
+    cells = (document.text[cell.start : cell.end] for table in document.tables for cell in table.cells)
+    return decimal_mark_of(plain("\n".join(cells)))
+
+
+def dates_in(sentence: Sentence) -> tuple[Quantity, ...]:
+    return tuple(quantity for quantity in sentence.numbers.values() if quantity.when)
+
+
+def index_keys(text: str) -> set[str]:
+    """Keys by which a passage is found: quick to make, and including any that its words can have."""
+    text = plain(text)
+    words = set(_ENGLISH.findall(text.replace(".", "") if "U." in text else text))
+    keys = {english.stem(word) for word in words} | {f"={english.concept_of(word)}" for word in words}
+    keys.update(digits_key(digits) for digits in _DIGITS.findall(text))
+    if not text.isascii():
+        keys.update(japanese.index_keys(re.sub(r"\s", "", text)))
+    return keys - {"="}
+
+
+def digits_key(digits: str) -> str:
+    """The same for 1,200, 1.2 and 12: a scale may have moved the point."""
+    return "#" + re.sub(r"\D", "", digits).strip("0")
