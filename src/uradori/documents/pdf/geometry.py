@@ -6,10 +6,15 @@ from contextlib import contextmanager
 from rapidfuzz.distance import Levenshtein
 
 from uradori.documents.model import Bar, Box, Document, Geometry, PageLayout, touching
+from uradori.documents.pdf.drawing import drawing_of
 from uradori.documents.pdf.engine import Sheet, opened, sheet_of
+from uradori.documents.pdf.glyphs import glyphs_of
+from uradori.documents.pdf.hidden import barred_spans, unseen
 from uradori.documents.pdf.lines import ADDED
+from uradori.documents.pdf.marks import markup_of, raised
 from uradori.documents.pdf.paragraphs import indexed_text
 from uradori.documents.pdf.shapes import Rect, around
+from uradori.documents.pdf.tables import find_tables
 
 
 def geometry_of(document: Document, original: Callable[[], bytes]) -> Geometry:
@@ -40,7 +45,14 @@ class PdfGeometry:
         return tuple(box for page in pages for box in self._boxes_on(page, start, end))
 
     def _worked_out(self, page: int) -> PageLayout:
-        return PageLayout()
+        text, (start, end) = self._document.text, self._document.pages[page - 1]
+        with self._sheet(page) as (sheet, indices):
+            glyphs, drawing = glyphs_of(sheet, text[start:end], start, indices), drawing_of(sheet)
+            reasons = unseen(sheet, drawing, glyphs)
+            seen = [glyph for glyph in glyphs if reasons.get(glyph.start) is not Bar.HIDDEN]
+            lifted = raised(seen)
+            markup = markup_of(sheet, seen, lifted)
+        return PageLayout(find_tables(text, seen, lifted, drawing.rules), barred_spans(glyphs, reasons), markup)
 
     def _boxes_on(self, page: int, start: int, end: int) -> list[Box]:
         text, span = self._document.text, self._document.pages[page - 1]
