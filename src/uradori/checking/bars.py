@@ -3,14 +3,18 @@
 from uradori.core.claims import Origin, Reason
 from uradori.documents.model import Bar, Document
 
-# Hidden text is not there at all, so what rests on it was not found and has no evidence to show.
-_REASONS = {Bar.HIDDEN: Reason.NOT_FOUND, Bar.OCR: Reason.OCR, Bar.TYPED_IN_CODE: Reason.TYPED_IN_CODE}
-
 
 def bar_on(document: Document, start: int, end: int) -> Reason | None:
-    """Why a stretch cannot verify, if it cannot. `NOT_FOUND` means that it holds hidden text."""
-    bars = {barred.why for barred in document.layout(start, end).barred}
-    for bar, reason in _REASONS.items():
-        if bar in bars:
-            return reason
+    """Why a stretch cannot verify, if it cannot.
+
+    Hidden text is not there at all: a stretch that begins or ends in it is `NOT_FOUND`, with no evidence to show.
+    Hidden text in the middle bars nothing, because a `Reading` leaves it out.
+    """
+    barred = document.layout(start, end).barred
+    if any(bar.why is Bar.HIDDEN and (bar.start <= start or end <= bar.end) for bar in barred):
+        return Reason.NOT_FOUND
+    if any(bar.why is Bar.OCR for bar in barred):
+        return Reason.OCR
+    if any(bar.why is Bar.TYPED_IN_CODE for bar in barred):
+        return Reason.TYPED_IN_CODE
     return Reason.IMPORTED if document.origin is Origin.IMPORTED else None

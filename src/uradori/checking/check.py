@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 
+from uradori.checking.citations.bibtex import is_bibtex
+from uradori.checking.citations.claims import citation_claim
 from uradori.checking.draft import Draft
+from uradori.checking.quotes.claims import check_quotes
 from uradori.core.claims import Claim, Origin, Unavailable
 from uradori.core.progress import Progress, silent
 from uradori.documents.model import Document
@@ -16,6 +19,18 @@ def check_draft(
     progress: Progress = silent,
 ) -> tuple[Claim, ...]:
     """Every number, quote and citation of `draft`, in its order. `bibliographies` are BibTeX texts."""
-    sources = [d for d in documents if d.origin is not Origin.GENERATED and d.text != draft.text]
-    Draft(draft, sources, unavailable, bibliographies)
-    return ()
+    originals = [each for each in documents if each.origin is not Origin.GENERATED and not _is_copy(each, draft)]
+    sources = [each for each in originals if not is_bibtex(each)]
+    in_hand = [each.text for each in originals if each not in sources]
+    read = Draft(draft, sources, unavailable, [*bibliographies, *in_hand])
+    quotes = list(check_quotes(read, progress))
+    citations = [citation_claim(draft.text, marker, read.shelf) for marker in read.markers]
+    return tuple(sorted([*quotes, *citations], key=lambda claim: (claim.start, -claim.end)))
+
+
+def _is_copy(document: Document, draft: Document) -> bool:
+    if document.sha256 and document.sha256 == draft.sha256:
+        return True
+    # Saved again, a text may have gained a last line break or other line ends.
+    is_as_long = abs(len(document.text) - len(draft.text)) <= len(draft.text) // 4 + 4
+    return is_as_long and document.text.lstrip("\ufeff").split() == draft.text.lstrip("\ufeff").split()

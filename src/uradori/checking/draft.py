@@ -1,13 +1,27 @@
 """A draft as the checks see it: what it claims, and against which sources."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
+from uradori.checking.citations.addresses import FILE_TYPE
+from uradori.checking.citations.coverage import covering
+from uradori.checking.citations.markers import markers_in, note_works
+from uradori.checking.citations.model import Form, Marker
+from uradori.checking.citations.references import references_of
+from uradori.checking.citations.ties import Shelf
+from uradori.checking.cues import any_cue
+from uradori.checking.quotes.finding import Quotation, quotations_in
 from uradori.checking.reading import Reading, read_stretch
 from uradori.checking.sentences import sentences
 from uradori.core.claims import Reason, Unavailable
-from uradori.documents.model import Block, Document, Markup, Role, Span
+from uradori.documents.model import Block, Document, Markup, Role, Span, touching
+
+_UNCLAIMED = (Role.CODE, Role.REFERENCE, Role.FURNITURE)
+_CODE = re.compile(r"(?<![`\\])(`+)(?!`)(.+?)(?<!`)\1(?!`)", re.DOTALL)
+_FILE_NAME = re.compile(rf"[^=(]+{FILE_TYPE}")
+_ATTRIBUTION = re.compile(rf"[\s>(]*(?:[—―–]|--|{any_cue('source_labels')}\s*:)|\W*$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,16 +43,146 @@ class Draft:
         bibliographies: Sequence[str] = (),
     ) -> None:
         self.document = document
-        unclaimed = (Role.CODE, Role.REFERENCE, Role.FURNITURE)
-        self.blocks = tuple(block for block in document.blocks if block.role not in unclaimed)
-        self._scope = Scope(tuple(sources), (), Reason.SOURCE_UNAVAILABLE if unavailable else Reason.NO_SOURCE)
-        self._left_out = [Markup(*m.span()) for m in re.finditer(r"\[\d+\]|https?://\S+", document.text)]
+        self.shelf = Shelf(sources, unavailable)
+        self.references = references_of(document, bibliographies)
+        notes = note_works(document, self.shelf)
+        unclaimed = sorted([*self.references.spans, *(Span(note.start, note.end) for note in notes)])
+        self.blocks = tuple(_claimed(document, unclaimed))
 
-    def sentences(self, block: Block) -> list[Span]:
-        return list(sentences(self.document.text, block.start, block.end))
+        code = {block: _code_in(document, block) for block in self.blocks}
+        found = [m for b in self.blocks for m in markers_in(document, b, code[b], self.references, self.shelf)]
+        calls = []
+        for note in document.footnotes:
+            inner = touching(found, note.start, note.end)
+            works = notes.get(note) or tuple(work for marker in inner for work in marker.works)
+            missing = tuple(label for marker in inner for label in marker.missing)
+            calls += [Marker(*call, works, missing, Form.PLACED) for call in note.markers]
+        found = sorted([*found, *calls], key=lambda marker: marker.start)
+
+        self.quotations: list[Quotation] = []
+        for block, following in zip_longest(self.blocks, self.blocks[1:]):
+            own = touching(found, block.start, block.end)
+            self.quotations += quotations_in(document, block, following, own, code[block])
+        self.markers = [marker for marker in found if marker.cites and self._is_the_writers(marker)]
+        self._unread = sorted(
+            [Markup(*(m.unread or (m.start, m.end))) for m in found if m.form is not Form.WORDED]
+            + [Markup(span.start, span.end, " ") for spans in code.values() for span in spans]
+        )
+        self._sentences: dict[Block, list[Span]] = {}
 
     def read(self, start: int, end: int) -> Reading:
-        return read_stretch(self.document, start, end, self._left_out)
+        """A stretch without its markup, citation markers, addresses and inline code."""
+        return read_stretch(self.document, start, end, touching(self._unread, start, end))
+
+    def sentences(self, block: Block) -> list[Span]:
+        """A block's sentences, each with the markers that follow its stop. A table's are its rows."""
+        if block not in self._sentences:
+            self._sentences[block] = list(self._split(block))
+        return self._sentences[block]
 
     def scope(self, start: int, end: int) -> Scope:
-        return self._scope
+        blocks = touching(self.blocks, start, max(end, start + 1))
+        markers = (self._in_sentence(blocks[0], Span(start, end)) or self._of_block(blocks[0])) if blocks else []
+        markers = [marker for marker in markers if not marker.listless]
+        if not markers:
+            return self._uncited(blocks[0], end) if blocks else Scope(self.shelf.documents)
+        cited = self._documents_of(markers)
+        absent = any(not self.shelf.holds(work) for marker in markers for work in marker.works)
+        return Scope(
+            cited=cited,
+            others=tuple(document for document in self.shelf.documents if document not in cited),
+            when_empty=Reason.SOURCE_UNAVAILABLE if absent else Reason.NO_SOURCE,
+            complete=not absent and not any(marker.missing for marker in markers),
+        )
+
+    def _is_the_writers(self, marker: Marker) -> bool:
+        """False for a marker that was quoted with the source's words."""
+        inside = any(
+            q.start <= marker.start and marker.end <= q.end for q in touching(self.quotations, marker.start, marker.end)
+        )
+        return marker.form is not Form.TYPED or not inside
+
+    def _split(self, block: Block) -> Iterator[Span]:
+        text = self.document.text
+        if block.role is Role.TABLE:
+            yield from (Span(*row.span()) for row in re.compile(r"[^\r\n]*\S").finditer(text, block.start, block.end))
+            return
+        reading = self.read(block.start, block.end)
+        parts = [reading.original(*part) for part in sentences(reading.text)]
+        if not parts:
+            yield Span(block.start, block.end)
+        for index, (start, end) in enumerate(parts):
+            limit = parts[index + 1].start if index + 1 < len(parts) else block.end
+            trailing = [marker.end for marker in touching(self._unread, end, limit) if marker.end <= limit]
+            leading = [marker.start for marker in touching(self._unread, block.start, start)] if index == 0 else []
+            yield Span(min([start, *leading]), max([end, *trailing]))
+
+    def _in_sentence(self, block: Block, claim: Span) -> list[Marker]:
+        # A quotation of several sentences is one with the sentence that cites it.
+        quoted = touching(self.quotations, *claim)
+        reach = Span(min([claim.start, *(q.start for q in quoted)]), max([claim.end, *(q.end + 1 for q in quoted)]))
+        own = touching(self.sentences(block), *reach)
+        if not own:
+            return []
+        sentence = Span(own[0].start, own[-1].end)
+        markers = touching(self.markers, *sentence)
+        return covering(self.document.text, sentence, markers, reach if quoted and block.role is Role.QUOTE else claim)
+
+    def _of_block(self, block: Block) -> list[Marker]:
+        """The markers that cite a whole block: a source line under it, or the line that introduces a quotation."""
+        index = first = self.blocks.index(block)
+        while self._quotes_on(index):
+            index += 1
+            if markers := list(touching(self.markers, *self.blocks[index][:2])):
+                return markers
+        for below in self.blocks[index + 1 : index + 2]:
+            words = self.read(below.start, below.end).text
+            is_a_dash = words.lstrip().startswith(("—", "―", "–", "--"))
+            if _ATTRIBUTION.match(words) and (block.role is Role.QUOTE or not is_a_dash):
+                if markers := list(touching(self.markers, below.start, below.end)):
+                    return markers
+        while first and self._quotes_on(first - 1):
+            first -= 1
+        if first and block.role in (Role.QUOTE, Role.TABLE):
+            above = self.blocks[first - 1]
+            lead = self.sentences(above)[-1]
+            if above.role is Role.CAPTION or self.read(*lead).text.rstrip().endswith((":", ",", "、")):
+                return list(touching(self.markers, *lead))
+        return []
+
+    def _quotes_on(self, index: int) -> bool:
+        """Whether a block quote goes on in the next block, with only ">" between."""
+        pair = self.blocks[index : index + 2]
+        if len(pair) < 2 or any(block.role is not Role.QUOTE for block in pair):
+            return False
+        return not re.search(r"\n[ \t\r]*\n", self.document.text[pair[0].end : pair[1].start])
+
+    def _uncited(self, block: Block, end: int) -> Scope:
+        """Every source, those first that the paragraph goes on to cite."""
+        preferred = self._documents_of(touching(self.markers, end, block.end))
+        when_empty = Reason.SOURCE_UNAVAILABLE if self.shelf.unavailable else Reason.NO_SOURCE
+        return Scope(tuple(dict.fromkeys([*preferred, *self.shelf.documents])), (), when_empty)
+
+    def _documents_of(self, markers: Sequence[Marker]) -> tuple[Document, ...]:
+        works = [work for marker in markers for work in marker.works if self.shelf.holds(work)]
+        return tuple(dict.fromkeys(document for work in works for document in self.shelf.tie(work).documents))
+
+
+def _claimed(document: Document, unclaimed: list[Span]) -> Iterator[Block]:
+    for block in document.blocks:
+        taken = touching(unclaimed, block.start, block.end)
+        if block.role in _UNCLAIMED or (taken and block.role is Role.FOOTNOTE):
+            continue
+        # A list may begin in the middle of a block, when no empty line stands above it.
+        edges = [block.start, *(edge for span in taken for edge in span), block.end]
+        for start, end in zip(edges[::2], edges[1::2], strict=True):
+            if document.text[start:end].strip():
+                yield block._replace(start=start, end=start + len(document.text[start:end].rstrip()))
+
+
+def _code_in(document: Document, block: Block) -> list[Markup]:
+    """A block's inline code. That which is only a file's name keeps it as `shown`, for it may be a citation."""
+    if document.format == "latex":
+        return []
+    found = _CODE.finditer(document.text, block.start, block.end)
+    return [Markup(*code.span(), code[2] if _FILE_NAME.fullmatch(code[2]) else "") for code in found]

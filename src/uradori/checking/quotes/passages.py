@@ -1,0 +1,96 @@
+"""A stretch of a source made ready to be compared with a quotation."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from uradori.checking.cues import any_cue
+from uradori.checking.quotes.tokens import RAISED, Token, rejoined, tokens_of
+from uradori.checking.reading import Reading, read_stretch
+from uradori.documents.model import Block, Document, Markup, Role, Span, touching
+
+# What a page sets in the middle of a sentence.
+_ASIDES = (Role.FOOTNOTE, Role.CAPTION, Role.TABLE)
+_NOTE = re.compile(rf"(?:\d{{1,2}}[.)]?|[*∗†‡§{RAISED}]+) ?(?:[A-Z“\"]|https?:)|[(（]?(?:注|※)")
+_ENDED = re.compile(r"[.!?:。．][\d\"”’)」』\]]*$")
+_YEAR = r"(?:19|20)\d\d[a-z]?"
+_AUTHOR_YEAR = rf"[A-ZÀ-Þ][^()\d;]{{1,60}}(?:,|al\.)\s*{_YEAR}(?:,\s*{_YEAR})*"
+_OWN_MARKER = re.compile(
+    rf"""\[(?:[1-9]\d{{0,2}}(?:\s?[,–-]\s?\d{{1,3}})*|[a-z]|{any_cue("source_notes")}\s?\d*)\]
+    |\((?:e\.g\.,?\s*|see\s+)?{_AUTHOR_YEAR}(?:;\s*{_AUTHOR_YEAR})*\)
+    |(?:(?<=[a-z]{{4}})|(?<=[.,;:)"”。、ぁ-鿿]))[{RAISED}]+(?:[,˒–⁻][{RAISED}]+)*""",
+    re.VERBOSE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    document: Document
+    reading: Reading
+    tokens: list[Token]
+
+    def original(self, first: int, last: int) -> Span:
+        """Where `tokens[first:last]` stand in the document."""
+        return self.reading.original(self.tokens[first].start, self.tokens[last - 1].end)
+
+    def parts_blocks(self, index: int) -> bool:
+        """Whether a paragraph, heading or list item ends before `tokens[index]`. A page's end does not count."""
+        if not 0 < index < len(self.tokens):
+            return True
+        start, end = self.original(index - 1, index + 1)
+        same_page = self.document.page_at(start) == self.document.page_at(end - 1)
+        return same_page and len(touching(self.document.blocks, start, end)) > 1
+
+    def softly_broken(self, words: set[str]) -> set[str]:
+        """Those of `words` that a line's end divides here, so that a hyphen in them may be the author's own."""
+        return {
+            token.key
+            for index, token in enumerate(self.tokens)
+            if token.key in words
+            and re.search(r"[\u00ad\n]", self.document.text[slice(*self.original(index, index + 1))])
+        }
+
+
+def passages_at(document: Document, place: Span, reach: int, quoted: Sequence[Token]) -> Iterator[Passage]:
+    """The text within `reach` of a place: as it stands, then without what interrupts it on the page."""
+    start, end = max(0, place.start - reach), min(len(document.text), place.end + reach)
+    yield _passage(document, Span(start, end), [], quoted)
+    if document.pages and _interruptions(document, start, end):
+        # What is left out does not count towards the reach.
+        for _ in range(3):
+            before = sum(gap.end - gap.start for gap in _interruptions(document, start, place.start))
+            after = sum(gap.end - gap.start for gap in _interruptions(document, place.start, end))
+            start, end = max(0, place.start - reach - before), min(len(document.text), place.end + reach + after)
+        yield _passage(document, Span(start, end), _interruptions(document, start, end), quoted)
+
+
+def _interruptions(document: Document, start: int, end: int) -> list[Markup]:
+    """Running heads, and the notes, tables and margin lines that stand where a sentence has broken off."""
+    found, is_open = [], False
+    for block in touching(document.blocks, start, end):
+        text = document.text[block.start : block.end]
+        is_aside = block.role in _ASIDES or _NOTE.match(text) or _is_margin_line(document, block)
+        if block.role is Role.FURNITURE or (is_open and is_aside):
+            found.append(Markup(block.start, block.end, "\n" if text.isascii() else ""))
+        else:
+            is_open = block.role is not Role.HEADING and not _ENDED.search(text[-8:])
+    return found
+
+
+def _is_margin_line(document: Document, block: Block) -> bool:
+    page, text = document.pages[(document.page_at(block.start) or 1) - 1], document.text[block.start : block.end]
+    at_an_edge = min(block.start - page.start, abs(page.end - block.end)) < 8
+    return at_an_edge and len(text) < 100 and not text[0].islower() and not _ENDED.search(text[-8:])
+
+
+def _passage(document: Document, stretch: Span, leave_out: list[Markup], quoted: Sequence[Token]) -> Passage:
+    calls = [call for note in document.footnotes for call in note.markers if stretch.start <= call.start < stretch.end]
+    reading = read_stretch(document, *stretch, leave_out)
+    markers = [found.span() for found in _OWN_MARKER.finditer(reading.text)]
+    markers += [(reading.position(call.start), reading.position(call.end)) for call in calls]
+    text = reading.text
+    repeated = " ".join(["", *(token.key for token in quoted), ""])
+    for start, end in markers:
+        if " ".join(["", *(token.key for token in tokens_of(text[start:end])), ""]) not in repeated:
+            text = text[:start] + " " * (end - start) + text[end:]
+    return Passage(document, reading, rejoined(tokens_of(text), {token.key for token in quoted}))

@@ -1,0 +1,97 @@
+"""The best that some documents have to say of a quotation."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from uradori.checking.bars import bar_on
+from uradori.checking.quotes.fairness import LONGEST_OMISSION, Flaw
+from uradori.checking.quotes.likeness import likeness_in
+from uradori.checking.quotes.locating import exact_places, likely_places
+from uradori.checking.quotes.matching import Match, hyphenated_as, matches_in
+from uradori.checking.quotes.passages import Passage, passages_at
+from uradori.checking.quotes.tokens import spelled
+from uradori.checking.quotes.wording import Change, Wording, as_written, wordings_of
+from uradori.core.claims import Reason
+from uradori.documents.model import Document, Span
+
+_CONTEXT = 120  # characters read beyond a quotation's own length
+_LIKELY_PLACES = 4
+_BARRED = {
+    Reason.OCR: "The passage was read by OCR, which can misread. Compare it with the page.",
+    Reason.TYPED_IN_CODE: "The passage was typed into code, which verifies nothing.",
+    Reason.IMPORTED: "The passage is in an imported record, which verifies nothing.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    wordings: list[Wording]
+    negated: bool
+    documents: Sequence[Document]
+
+    @classmethod
+    def of(cls, text: str, negated: bool, documents: Sequence[Document]) -> "Search":
+        return cls(wordings_of(text), negated, documents)
+
+    def repeated(self) -> Match | None:
+        """Where the words stand, in order: a flawless place if there is one."""
+        flawed: list[Match] = []
+        for passage in self._passages():
+            for wording in self.wordings:
+                for match in filter(None, map(_unless_barred, matches_in(passage, wording, self.negated))):
+                    if match.flaw is None:
+                        return match
+                    flawed.append(match)
+        # Words that are there as they were quoted outweigh another place that differs.
+        return min(flawed, key=_accuses, default=None)
+
+    def altered(self) -> Match | None:
+        """The passage that is most like the quotation, with what differs."""
+        wording = self.wordings[-1]
+        if len(wording.runs) == 1:
+            return self._likest(wording)
+        parts = [replace(self, wordings=[Wording((run,), (Change(), Change()))]) for run in wording.runs]
+        found = [part.repeated() for part in parts]
+        if found[0] and all(found):
+            note = "Its parts are in the sources, but far apart or in another order."
+            return _unless_barred(replace(found[0], flaw=Flaw(Reason.OTHER_CONTEXT, note)))
+        absent = next(part for part, match in zip(parts, found, strict=True) if match is None)
+        return absent.altered() or self._likest(wording)
+
+    def _passages(self) -> Iterator[Passage]:
+        for document in self.documents:
+            for wording in self.wordings:
+                longest = as_written(spelled(max(wording.runs, key=len)))
+                for place in exact_places(document, longest):
+                    yield from self._at(document, place, wording)
+        # A marker, a footnote or a running head in the source breaks the run of letters.
+        yield from self._likely(self.wordings[-1])
+
+    def _likely(self, wording: Wording) -> Iterator[Passage]:
+        text = as_written(spelled(wording.tokens))
+        places = [(share, place, d) for d in self.documents for share, place in likely_places(d, text)]
+        for _, place, document in sorted(places, key=lambda found: -found[0])[:_LIKELY_PLACES]:
+            yield from self._at(document, place, wording)
+
+    def _at(self, document: Document, place: Span, wording: Wording) -> Iterator[Passage]:
+        length = sum(len(token.text) + 1 for token in wording.tokens)
+        omitted = LONGEST_OMISSION * sum(change.omits for change in wording.changes[1:-1])
+        return passages_at(document, place, length * 3 // 2 + omitted + _CONTEXT, self.wordings[0].tokens)
+
+    def _likest(self, wording: Wording) -> Match | None:
+        found = [likeness_in(passage, hyphenated_as(passage, wording).tokens) for passage in self._likely(wording)]
+        best = max(filter(None, found), key=lambda likeness: likeness.share, default=None)
+        return best and _unless_barred(best.match)
+
+
+def _accuses(match: Match) -> bool:
+    return match.flaw is not None and match.flaw.reason is Reason.DIFFERENT_WORDING
+
+
+def _unless_barred(match: Match) -> Match | None:
+    bar = bar_on(match.document, *match.span)
+    if bar is Reason.NOT_FOUND:
+        return None
+    if bar is None:
+        return match
+    return replace(match, flaw=Flaw(bar, f"{match.flaw.note} {_BARRED[bar]}" if match.flaw else _BARRED[bar]))
