@@ -11,7 +11,8 @@ UNPACKED_BYTES = 2_000 * MEGABYTE  # of a ZIP file, the ZIP files inside it incl
 OFFICE_XML_BYTES = 300 * MEGABYTE  # of the XML inside a DOCX or XLSX file
 MEMBERS = 20_000  # of a ZIP file
 ZIP_DEPTH = 4
-NESTING = 200  # of elements, braces or JSON values
+NESTING = 200  # of braces or JSON values
+ELEMENT_NESTING = 1_000  # old pages leave hundreds of tags open
 CELLS = 5_000_000
 SHEET_AREA = 20_000_000  # rows times columns, from a sheet's first filled cell to its last
 
@@ -32,5 +33,5 @@ def check_cells(name: str, count: int) -> None:
         raise too_large(name, f"has more than the limit of {CELLS:,} cells")
 
 
-def too_deep(name: str) -> UnreadableError:
-    return too_large(name, f"is nested more than {NESTING} levels deep", "Save it again as PDF or plain text.")
+def too_deep(name: str, limit: int = NESTING) -> UnreadableError:
+    return too_large(name, f"is nested more than {limit:,} levels deep", "Save it again as PDF or plain text.")

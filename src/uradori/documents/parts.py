@@ -24,6 +24,14 @@ class Parts:
     markup: list[Markup] = field(default_factory=list)
     barred: list[Barred] = field(default_factory=list)
 
+    def add(self, document: Document) -> None:
+        self.blocks += document.blocks
+        self.tables += document.tables
+        self.links += document.links
+        self.footnotes += document.footnotes
+        self.markup += document.markup
+        self.barred += document.barred
+
     def document(self, text: str) -> Document:
         markup = tuple(_keeping_digits_apart(text, _without_overlaps(self.markup)))
         read = partial(shown, text, markup)
