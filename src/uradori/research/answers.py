@@ -17,18 +17,11 @@ _ORDINAL = re.compile(r"^\d+(?=[.)](?:\s|$))")
 
 
 @dataclass(frozen=True, slots=True)
-class Stray:
-    """A statement that cites what the model was never shown, and where it does so."""
-
-    statement: Span
-    citations: tuple[Span, ...]
-
-
-@dataclass(frozen=True, slots=True)
 class Answer:
     text: str
     cited: tuple[int, ...] = ()  # which of the Dig's documents are [1], [2], ...
-    strays: tuple[Stray, ...] = ()
+    statements: tuple[Span, ...] = ()  # what a model wrote
+    strays: tuple[Span, ...] = ()  # where it cites by something other than the number of a source that it was shown
 
 
 def quoted_answer(lead: str, excerpts: Sequence[Excerpt], names: Sequence[str], language: str) -> Answer:

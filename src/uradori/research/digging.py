@@ -129,7 +129,8 @@ class Digging:
 
     def _check(self, answer: Answer, progress: Progress) -> tuple[Claim, ...]:
         evidence = [self._documents[source] for source in self._inputs(answer)]
-        return without_stray_support(check_draft(draft_from_text(answer.text), evidence, progress=progress), answer)
+        claims = check_draft(draft_from_text(answer.text), evidence, progress=progress)
+        return without_stray_support(claims, answer, self._shown()) if answer.statements else claims
 
     def _inputs(self, answer: Answer) -> Sequence[int]:
         """The documents that the answer was written from: nothing else can support it."""

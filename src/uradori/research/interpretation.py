@@ -6,12 +6,16 @@ from dataclasses import replace
 
 from uradori.checking.sentences import sentences
 from uradori.core.claims import Claim, Kind, Reason, Status
-from uradori.documents.model import Span
-from uradori.research.answers import Answer, Stray, as_block, as_text, source_list
+from uradori.documents.model import Placed, Span
+from uradori.research.answers import Answer, as_block, as_text, source_list
 from uradori.research.excerpts import Excerpt
 from uradori.research.languages import phrase, words
 from uradori.research.writing import Statement, numbered
 
+_STRAY = "The model wrote this citation itself. It is not one of the numbered sources that it was shown."
+_UNSUPPORTED = "The model rests this statement on a citation of its own, which leads to no source that it was shown."
+
+_MARKERS = re.compile(r"(?:\[\d+\])+")
 _QUOTED = r'"[^"]*"|“[^”]*”|「[^」]*」'
 _MARKER = r" ?(?:\[(?:source )?(?P<numbers>\d{1,6}(?:, ?\d{1,6})*)\](?![(:]))"
 # What a model cites with, when it does not use the numbers that it was given.
@@ -28,44 +32,51 @@ def interpreted_answer(
     for statement in statements:
         writer.add(statement)
     text = "\n\n".join([writer.text, *source_list(writer.cited, names, language)]) + "\n"
-    return Answer(text, tuple(writer.cited), tuple(writer.strays))
+    return Answer(text, tuple(writer.cited), tuple(writer.statements), tuple(writer.strays))
 
 
-def without_stray_support(claims: Sequence[Claim], answer: Answer) -> tuple[Claim, ...]:
-    """`claims`, with each stray citation an unverified claim, and nothing verified in a statement that has one."""
-    citations = [citation for stray in answer.strays for citation in stray.citations]
-    never_shown = "The model was shown no such source."
-    settled = [Claim(Kind.CITATION, answer.text[s:e], s, e, Reason.NO_SOURCE, note=never_shown) for s, e in citations]
+def without_stray_support(claims: Sequence[Claim], answer: Answer, shown: Sequence[Excerpt]) -> tuple[Claim, ...]:
+    """`claims`, with each stray citation unverified, and nothing verified in a statement that has one."""
+    citations = [claim for claim in claims if claim.kind is Kind.CITATION and _in(claim, answer.statements)]
+    # The checker knows more ways to cite, such as author and year.
+    strays = [*answer.strays] + [
+        Span(claim.start, claim.end)
+        for claim in citations
+        if not (_in(claim, answer.strays) or _MARKERS.fullmatch(claim.text) or _was_read(claim.text, shown))
+    ]
+    unsupported = [statement for statement in answer.statements if _in(statement, strays)]
+    settled = [Claim(Kind.CITATION, answer.text[s:e], s, e, Reason.NO_SOURCE, note=_STRAY) for s, e in strays]
     for claim in claims:
-        if claim.kind is Kind.CITATION and any(_overlap(claim, citation) for citation in citations):
-            continue
-        if claim.status is Status.VERIFIED and any(_overlap(claim, stray.statement) for stray in answer.strays):
-            note = "The model rests this statement on a source that it was never shown."
-            claim = replace(claim, reason=Reason.NO_SOURCE, evidence=(), note=note)
-        settled.append(claim)
+        if claim.status is Status.VERIFIED and _in(claim, unsupported):
+            claim = replace(claim, reason=Reason.NO_SOURCE, evidence=(), note=_UNSUPPORTED)
+        if claim.kind is not Kind.CITATION or not _in(claim, strays):
+            settled.append(claim)
     return tuple(sorted(settled, key=lambda claim: claim.start))
 
 
-def _overlap(claim: Claim, span: Span) -> bool:
-    return claim.start < span.end and span.start < claim.end
+def _in(placed: Placed, spans: Sequence[Span]) -> bool:
+    return any(placed.start < span.end and span.start < placed.end for span in spans)
+
+
+def _was_read(text: str, shown: Sequence[Excerpt]) -> bool:
+    return any(text in excerpt.text for excerpt in shown)
 
 
 class _Writer:
     def __init__(self, lead: str, shown: Sequence[Excerpt], names: Sequence[str]) -> None:
         self.text = lead
         self.cited: list[int] = []
-        self.strays: list[Stray] = []
+        self.statements: list[Span] = []
+        self.strays: list[Span] = []
         self._numbered = dict(enumerate(numbered(shown), 1))
-        self._read = "\n".join(excerpt.text for excerpt in shown)
+        self._shown = shown
         self._files = {file for name in names for file in (name, name.rpartition("/")[2]) if "." in file}
         files = "".join(f"|{re.escape(file)}" for file in sorted(self._files, key=len, reverse=True))
         self._token = re.compile(f"(?P<quoted>{_QUOTED})|{_MARKER}|{_OWN_CITATION}{files}", re.IGNORECASE)
-        self._citations: list[Span] = []
         self._in_own_list = False
 
     def add(self, statement: Statement) -> None:
         self.text += "\n\n"
-        self._citations = []
         start = len(self.text)
         said, own_list = ("", statement.text) if self._in_own_list else _split_off_own_list(statement.text)
         for index, sentence in enumerate(_sentences(_one_line(said))):
@@ -76,8 +87,7 @@ class _Writer:
             self.text += " " if said else ""
             self._write_stray(as_block(_one_line(own_list)))
             self._in_own_list |= not said
-        if self._citations:
-            self.strays.append(Stray(Span(start, len(self.text)), tuple(self._citations)))
+        self.statements.append(Span(start, len(self.text)))
 
     def _write(self, sentence: str, opens_block: bool) -> list[int]:
         """Writes a sentence, and gives the sources that the model marked in it."""
@@ -100,7 +110,7 @@ class _Writer:
         """A link or a bracket that the passages hold is their own wording; a gathered file's name never is."""
         if token["quoted"]:
             return token[0][1:-1] in self._files
-        return token[0] in self._files or token[0] not in self._read
+        return token[0] in self._files or not _was_read(token[0], self._shown)
 
     def _mark(self, numbers: Sequence[int]) -> None:
         self.text += " " if numbers else ""
@@ -114,7 +124,7 @@ class _Writer:
             self.text += f"[{self.cited.index(source) + 1}]"
 
     def _write_stray(self, citation: str) -> None:
-        self._citations.append(Span(len(self.text), len(self.text) + len(citation)))
+        self.strays.append(Span(len(self.text), len(self.text) + len(citation)))
         self.text += citation
 
 

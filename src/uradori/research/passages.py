@@ -7,6 +7,7 @@ from itertools import groupby
 
 from uradori.checking.sentences import sentences
 from uradori.documents.model import Bar, Barred, Block, Document, Placed, Role, Span, Table, touching
+from uradori.research.languages import words
 
 _LONGEST = 700  # characters; text without stops is cut, so that it can still be quoted
 _PARAGRAPH = 12  # sentences; a longer block is not about one thing
@@ -45,7 +46,7 @@ def paragraphs(document: Document, seen: Sequence[Barred] = (), tables: Sequence
     for block in document.blocks:
         if block.role is Role.HEADING and not touching(hidden, block.start, block.end):
             headings = [*(heading for heading in headings if heading.level < block.level), block]
-        if block.role in _UNQUOTED:
+        if block.role in _UNQUOTED or (headings and _opens_bibliography(document, headings[-1])):
             continue
         above = tuple(Span(heading.start, heading.end) for heading in headings)
         for row in touching(rows, block.start, block.end):
@@ -60,6 +61,12 @@ def paragraphs(document: Document, seen: Sequence[Barred] = (), tables: Sequence
         ]
         for first in range(0, len(prose), _PARAGRAPH):
             yield Paragraph(tuple(prose[first : first + _PARAGRAPH]), above)
+
+
+def _opens_bibliography(document: Document, heading: Block) -> bool:
+    """A PDF's references have a role of their own, and an appendix may follow them with no heading."""
+    title = "".join(filter(str.isalpha, document.text[heading.start : heading.end])).lower()
+    return not document.pages and title in words("en", "bibliography_headings") + words("ja", "bibliography_headings")
 
 
 def _rows(document: Document, table: Table) -> Iterator[Passage]:

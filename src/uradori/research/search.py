@@ -80,7 +80,7 @@ def _chosen(question: str, matches: Sequence[Match], for_model: bool) -> Finding
     if not for_model:
         return Findings(best)
     # A model also gets the rest of a matching document, where the answer may stand in other words.
-    matching = {match.passage.document for match in close}
+    matching = {match.passage.document for match in matches if match.coverage >= least_coverage}
     offered = [match.passage for match in matches if match.passage.document in matching]
     return Findings(best, tuple(offered[:_OFFERED]), Counter(each.document for each in offered))
 

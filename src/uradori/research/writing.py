@@ -7,25 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from uradori.documents.model import Document
 from uradori.llm.exchange import ModelError, Reply, Request, tokens_in
 from uradori.research.excerpts import Excerpt, excerpts
 from uradori.research.passages import Passage
 
-_STATEMENT = {
-    "type": "object",
-    "properties": {"text": {"type": "string"}, "sources": {"type": "array", "items": {"type": "integer"}}},
-    "required": ["text", "sources"],
-    "additionalProperties": False,
-}
-_SCHEMA = {
-    "type": "object",
-    # The bound keeps a small model from repeating itself until its reply is cut off.
-    "properties": {"statements": {"type": "array", "items": _STATEMENT, "maxItems": 8}},
-    "required": ["statements"],
-    "additionalProperties": False,
-}
+_MOST_STATEMENTS = 8  # or a small model repeats itself until its reply is cut off
 _REPLY_SHARE = 4  # a quarter of the window is kept for the reply
 _LONGEST_REPLY = 8192  # tokens
 _TEMPLATE_TOKENS = 200  # what a server adds: the chat template and the schema
@@ -53,7 +42,8 @@ def writing_request(
     if not count:
         raise ModelError(f"No passage fits beside the question in {window} tokens. Raise URADORI_CONTEXT_WINDOW.")
     shown = sorted(excerpts(passages[:count], documents))
-    return Request(instructions, _prompt(question, shown, documents), _SCHEMA, max_tokens), shown, count
+    request = Request(instructions, _prompt(question, shown, documents), _schema(len(numbered(shown))), max_tokens)
+    return request, shown, count
 
 
 def numbered(shown: Sequence[Excerpt]) -> list[int]:
@@ -83,6 +73,15 @@ def _statement(given: object) -> Statement:
             # A lone surrogate is valid in JSON, and cannot be saved.
             return Statement(text.encode(errors="replace").decode().strip(), tuple(int(str(n)) for n in sources))
     raise TypeError(given)
+
+
+def _schema(sources: int) -> dict[str, Any]:
+    def object_of(**fields: object) -> dict[str, Any]:
+        return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
+
+    number = {"type": "integer", "minimum": 1, "maximum": sources}
+    statement = object_of(text={"type": "string"}, sources={"type": "array", "items": number, "maxItems": sources})
+    return object_of(statements={"type": "array", "items": statement, "maxItems": _MOST_STATEMENTS})
 
 
 def _prompt(question: str, shown: Sequence[Excerpt], documents: Sequence[Document]) -> str:
