@@ -13,8 +13,10 @@ from uradori.checking.languages.words import PUNCTUATION, SUBSTANCE, Part, Word
 from uradori.checking.quantities.model import Form, Quantity, When
 
 _LETTER = r"A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0370-\u052f\uac00-\ud7af"
-WORD = rf"(?:[A-Z]\.)+[A-Z](?![a-z])|[{_LETTER}0-9]+(?:'(?!(?:s|t|ll|re|ve|d)\b)[{_LETTER}]+)*"
-_TOKEN = re.compile(rf"[A-Za-z]+(?=n't)|n't|'(?:s|ll|re|ve|d)\b|{WORD}|--|[&{re.escape(''.join(PUNCTUATION))}]")
+WORD = rf"(?:[A-Z]\.)+[A-Z](?![a-z])|[{_LETTER}0-9]+(?:'(?!(?:s|t|ll|re|ve|d|m)\b)[{_LETTER}]+)*"
+_TOKEN = re.compile(
+    rf"[A-Za-z]+(?=n't)|n't|'(?:s|ll|re|ve|d|m)\b|[Nn]on-[a-z]+|{WORD}|--|[&{re.escape(''.join(PUNCTUATION))}]"
+)
 _COMMON_ENDING = re.compile(r"...(?:ly|ing|ed|[ts]ions?|ments?|ity|ities|ness|[ae]nce|ists|ers|ants|ents|als)$")
 _LONGEST_PHRASE = 4
 _GRAMMAR = {
@@ -32,7 +34,7 @@ _GRAMMAR = {
 @lru_cache(maxsize=200_000)
 def stem(word: str) -> str:
     # A stemmer holds state, so each call has its own; the cache keeps that cheap.
-    return str(Stemmer.Stemmer("english", 0).stemWord(word.lower().replace(".", "")))
+    return str(Stemmer.Stemmer("english", 0).stemWord(word.lower().replace(".", "").replace("-", "")))
 
 
 def words(text: str, start: int, end: int) -> list[Word]:
@@ -52,6 +54,8 @@ def settled(sentence: list[Word]) -> Iterator[Word]:
             word = replace(word, part=_part_in_lower_case(word.text.lower()))
         elif word.text.lower() in ("up", "down") and not _is_movement(sentence, index):
             word = replace(word, part=Part.FUNCTION, concept="")
+        elif word.concept == "forecast" and index and sentence[index - 1].text in ("as", "than"):
+            word = replace(word, concept="")  # "as expected" tells of what came true
         elif word.part is Part.NEGATION and following and following.text in ("only", "just", "including"):
             word = replace(word, part=Part.FUNCTION)
         yield word
@@ -129,7 +133,7 @@ def _grammar() -> dict[str, Part]:
 def _phrases() -> dict[tuple[str, ...], str]:
     phrases: dict[tuple[str, ...], str] = {}
     for concept, entry in concept_phrases("en"):
-        *first, last = re.split(r"[ /-]", entry.replace("n't", " n't"))
+        *first, last = re.split(r"[ /]|(?<!non)-", entry.replace("n't", " n't"))
         for form in _forms(last):
             phrases.setdefault((*first, form), concept)
     return phrases

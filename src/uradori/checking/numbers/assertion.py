@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from uradori.checking.draft import Draft, Scope
-from uradori.checking.languages.words import CONTENT, SUBSTANCE, Part, Word, governor
+from uradori.checking.languages.words import CONTENT, SUBSTANCE, Part, Word
+from uradori.checking.numbers.clauses import subject_before
 from uradori.checking.numbers.grid import Grid
 from uradori.checking.numbers.movement import Movement, movement_of
 from uradori.checking.numbers.sentence import Mention, Sentence, analyse, sentence_of, terms_of
@@ -77,12 +78,7 @@ class Assertion:
 
 
 def subject_of(words: Sequence[Word]) -> list[Word]:
-    """The first name that no preposition governs."""
-    for at, word in enumerate(words):
-        if word.part is Part.NAME and governor(words, at) in ("", "は"):
-            end = next((i for i in range(at, len(words)) if words[i].part is not Part.NAME), len(words))
-            return list(words[at:end])
-    return []
+    return [words[at] for at in subject_before(words, len(words))]
 
 
 def _leans_back(lead: Sequence[Word]) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from uradori.checking.languages import families
 from uradori.checking.languages.words import BREAKS, CONTENT, SUBSTANCE, Part, Word, governor
+from uradori.checking.numbers.clauses import is_clause, segments
 from uradori.checking.numbers.lists import paired_items
 from uradori.checking.quantities.model import Form, Quantity
 
@@ -21,6 +22,7 @@ _FARTHEST = 0.3
 _PER_WORD = 0.96
 _BACK_OVER = {Part.COMMA: 0.9, Part.AND: 0.85, Part.CONTRAST: 0.45}
 _ON_OVER = {Part.COMMA: 0.75, Part.AND: 0.65, Part.CONTRAST: 0.25}
+_OTHER_CLAUSE = 0.55
 _MOST_PEERS = 12  # on each side
 
 
@@ -62,6 +64,14 @@ def head_of(words: Sequence[Word], numbers: Mapping[int, Quantity], at: int) -> 
     end = start
     while end < min(len(words), start + 4) and _continues_head(words, end, start):
         end += 1
+    # Of "12 people were injured", it is the injured.
+    verb = next((index for index in range(end, len(words)) if words[index].part is not Part.AUXILIARY), end)
+    if (
+        verb > end
+        and words[verb].part is Part.VERB
+        and all(words[index].part is Part.LIGHT for index in range(start, end))
+    ):
+        return range(verb, verb + 1)
     return range(start, end)
 
 
@@ -115,6 +125,8 @@ def _weigh(
     found |= _after(words, numbers, stretches[run.start :])
     found |= _walk(words, range(own.first - 1, own.start - 1, -1), _BACK_OVER)
     found |= _walk(words, range(own.last + 1, own.end), _ON_OVER)
+    for index in _other_clauses(words, own):
+        found[index] *= _OTHER_CLAUSE
     found |= dict.fromkeys(range(own.first, own.last + 1), 1.0)
     found |= {index: _SHARED for index in peers if not own.first <= index <= own.last}
     for place, item in enumerate(items):
@@ -153,8 +165,13 @@ def _cut(words: Sequence[Word], numbers: Mapping[int, Quantity], left: int, righ
     prepositions = [index for index in range(left + 1, right) if words[index].part is Part.PREPOSITION]
     if prepositions and words[prepositions[-1]].text.isascii():
         return prepositions[-1]
-    particles = [index for index in prepositions if words[index].text != "の"]
-    return particles[0] + 1 if particles else min(right, max(left + 1, head_of(words, numbers, left).stop))
+    if not prepositions:
+        return min(right, max(left + 1, head_of(words, numbers, left).stop))
+    # In Japanese a number's own words follow it, but for the one phrase that leads into it.
+    cut = right - (prepositions[-1] == right - 1 and words[right - 1].keys[0] in ("は", "が", "の", "で", "も"))
+    while cut - 1 > prepositions[0] and (words[cut - 1].part in (Part.NOUN, Part.NAME) or words[cut - 1].text == "の"):
+        cut -= 1
+    return max(cut, prepositions[0] + 1)
 
 
 def _walk(words: Sequence[Word], path: range, crossing: Mapping[Part, float]) -> dict[int, float]:
@@ -222,20 +239,39 @@ def _is_broken(words: Sequence[Word], stretch: _Stretch) -> bool:
 
 
 def _opens_clause(words: Sequence[Word], stretch: _Stretch) -> bool:
-    """Whether a stretch has a subject and a verb of its own."""
-    lead = words[stretch.start : stretch.first]
-    subject = next((index for index, word in enumerate(lead) if word.part is Part.NAME), None)
-    verbs = (Part.VERB, Part.AUXILIARY, Part.LIGHT)
-    if subject is None or not _is_broken(words, stretch) or governor(lead, subject):
-        return False
-    return len(lead) > 5 and any(word.part in verbs for word in lead[subject + 1 :])
+    """Whether a stretch says something of its own of another name, so that it needs nothing of the one before."""
+    lead = range(stretch.start, stretch.first)
+    is_named = any(words[index].part is Part.NAME and not governor(words, index) for index in lead)
+    return (
+        _is_broken(words, stretch)
+        and is_named
+        and len(lead) > 5
+        and any(is_clause(words, part) for part in segments(words, lead))
+    )
+
+
+def _other_clauses(words: Sequence[Word], stretch: _Stretch) -> list[int]:
+    """The words of a stretch's clauses that have another subject than its number's."""
+    parts = list(segments(words, range(stretch.start, stretch.end)))
+    clauses = [part for part in parts if is_clause(words, part)]
+    own = max((part for part in clauses if part.start <= stretch.first), key=lambda part: part.start, default=None)
+    if own is None:  # "In 2020, sales rose": the number belongs to the first clause after it
+        own = clauses[0] if clauses else None
+    others = [part for part in clauses if part != own and not (part.start <= stretch.first < part.stop)]
+    return [index for part in others for index in part]
 
 
 def _slots(words: Sequence[Word], numbers: Mapping[int, Quantity], stretch: _Stretch) -> set[str]:
     """The slots that a stretch fills itself, short of any remark that follows its number."""
     end = next((index for index in range(stretch.last, stretch.end) if words[index].part in BREAKS), stretch.end)
-    own = (index for index in range(stretch.start, end) if not stretch.first <= index <= stretch.last)
-    return {_slot(words, numbers, index) for index in own} - {""}
+    lead = {_slot(words, numbers, index) for index in range(stretch.start, stretch.first)}
+    tail = {_slot(words, numbers, index) for index in range(stretch.last + 1, end)}
+    head = {
+        _slot(words, numbers, index)
+        for index in head_of(words, numbers, stretch.last)
+        if words[index].part is Part.NAME
+    }
+    return (lead | (tail - head - {"name "})) - {""}
 
 
 def _slot(words: Sequence[Word], numbers: Mapping[int, Quantity], index: int) -> str:

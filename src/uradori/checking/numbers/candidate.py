@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from uradori.checking.numbers.assertion import Assertion
 from uradori.checking.numbers.movement import Movement
 from uradori.checking.numbers.source import Source, Surroundings
+from uradori.checking.numbers.tense import Tense
 from uradori.checking.quantities.comparing import agreement, conflict
 from uradori.checking.quantities.model import Quantity
 from uradori.core.claims import Evidence, Reason
@@ -23,6 +24,7 @@ class Candidate:
     terms: Mapping[str, float]  # what the source says it is about, and how firmly
     dates: tuple[Quantity, ...]
     movement: Movement
+    tense: Tense
     label: str = ""
 
     @property
@@ -72,7 +74,7 @@ def _signs_differ(assertion: Assertion, candidate: Candidate) -> bool:
         return False
     if given.value < 0 < written.value and is_loss(assertion):
         return False
-    if given.value > 0 and assertion.movement.sign < 0 and not candidate.movement.is_change:
+    if min(written.value, given.value) > 0 and assertion.movement.is_change != candidate.movement.is_change:
         return False  # a level against a change: that is for the context to object to
     return (written.value < 0 or assertion.movement.sign < 0) != (given.value < 0 or candidate.movement.sign < 0)
 

@@ -1,21 +1,23 @@
 """Finds a number of the draft in the tables of the sources, by the row and the column that the draft names."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from uradori.checking.languages.words import SUBSTANCE, Part, Word, governor
-from uradori.checking.numbers.assertion import Assertion, subject_of
+from uradori.checking.numbers.assertion import Assertion
 from uradori.checking.numbers.candidate import Candidate, Verdict, agrees, differs
+from uradori.checking.numbers.clauses import subject_before
 from uradori.checking.numbers.context import objection
 from uradori.checking.numbers.grid import Grid, Label
 from uradori.checking.numbers.movement import CHANGE_CONCEPTS, movement_in
 from uradori.checking.numbers.naming import Namer, Naming, required_words, undominated
-from uradori.checking.numbers.sentence import keys_of, strength, terms_of
+from uradori.checking.numbers.sentence import Mention, keys_of, strength, terms_of
 from uradori.checking.numbers.source import Source, dates_in
+from uradori.checking.numbers.tense import tense_in
 from uradori.checking.numbers.wording import is_negated, quoted
 from uradori.checking.quantities.comparing import comparable
-from uradori.checking.quantities.model import Form, Quantity, When
+from uradori.checking.quantities.model import Quantity, When
 from uradori.core.claims import Evidence, Reason
 from uradori.documents.model import Span
 from uradori.documents.places import evidence_at
@@ -59,6 +61,7 @@ class Lookup:
                 caption | own | terms_of((word, 1.0) for word in content.words),
                 dates,
                 movement_in(caption | own, quantity.value < 0),
+                tense_in(caption | own),
                 " · ".join(label.text for label in labels),
             )
             for quantity in grid.quantities(self.row, self.column)
@@ -136,16 +139,19 @@ def _in_grid(assertion: Assertion, source: Source, grid: Grid) -> Verdict | None
 
 def _lookups(assertion: Assertion, source: Source, grid: Grid) -> Iterator[Lookup]:
     mention = assertion.mention
-    has_subject = any(cue.weight >= 0.6 and cue.word in subject_of(mention.words) for cue in assertion.cues)
+    subject = subject_before(mention.words, mention.at)
+    has_subject = any(grid.rows_with(set(mention.words[at].keys)) or mention.weights[at] >= 0.4 for at in subject)
 
     def firmness(word: Word, weight: float, at: int) -> float:
         if word in mention.head:
             return 1.15
         # "Ito scored for Kobe" is about Ito.
-        aside = has_subject and word.part is Part.NAME and at >= 0 and governor(mention.words, at) not in ("", "は")
-        return weight * (0.7 if aside else 1) if at >= 0 else max(weight, 0.5)
+        if at in subject:
+            return 1.0 if weight >= 0.4 else weight
+        return weight * (0.75 if has_subject and word.part is Part.NAME else 1) if at >= 0 else max(weight, 0.5)
 
     weighted = [(cue.word, firmness(*cue)) for cue in assertion.cues]
+    weighted += [(word, 1.15) for word in mention.unit_words]
     terms = terms_of(weighted) | {
         word.keys[0]: weight
         for at, word in mention.attached(0.3)
@@ -181,6 +187,8 @@ def _value(assertion: Assertion, lookup: Lookup) -> Candidate | None:
     """Of a cell such as "12 (34%)" or "1.2 ± 0.3", the number that the draft's is to be held against."""
     written = assertion.quantity
     candidates = [candidate for candidate in lookup.candidates() if comparable(written, candidate.quantity)]
+    if written.unit is None and assertion.mention.head:
+        candidates = [c for c in candidates if not c.quantity.unit or c.quantity.unit.dimension != "share"]
     if not candidates or lookup.grid.is_prose_at(candidates[0].found.start):
         return None
     before = assertion.mention.sentence.reading.text[: written.start].rstrip()
@@ -198,7 +206,9 @@ def _value(assertion: Assertion, lookup: Lookup) -> Candidate | None:
 def unaccounted(assertion: Assertion, lookup: Lookup, candidate: Candidate, worked_out: bool = False) -> str:
     """Words by which the draft speaks of something narrower than the cell, or of something else."""
     mention, words = assertion.mention, assertion.mention.words
-    if is_negated(mention) and not any(word.part is Part.NEGATION for label in lookup.labels for word in label.words):
+    if is_negated(mention, candidate.terms) and not any(
+        word.part is Part.NEGATION for label in lookup.labels for word in label.words
+    ):
         return "The draft denies what the table says."
     headers = terms_of(
         (w, 1.0)
@@ -239,12 +249,12 @@ def unaccounted(assertion: Assertion, lookup: Lookup, candidate: Candidate, work
         if word.part is Part.NAME:
             is_other_row = bool(lookup.grid.rows_with(set(word.keys))) and not has_name
             is_stranger = not strength(word, lookup.source.keys) and (
-                not has_name or governor(words, at) in ("", "は", *_NARROWING) and mention.weights[at] > 0.85
+                not has_name or at in subject_before(words, mention.at) or _narrows(mention, at, labelled)
             )
             if qualifies or is_other_row or is_stranger:
                 return f"The table does not say it of {quoted([word])}."
         elif word.part is Part.NOUN:
-            narrows = governor(words, at) in _NARROWING and mention.weights[at] >= 0.85
+            narrows = _narrows(mention, at, labelled)
             if (
                 qualifies
                 or narrows
@@ -257,6 +267,19 @@ def unaccounted(assertion: Assertion, lookup: Lookup, candidate: Candidate, work
             ):
                 return f"The table's labels say nothing of {quoted([word])}."
     return ""
+
+
+def _narrows(mention: Mention, at: int, labelled: Mapping[str, float]) -> bool:
+    """Whether a word's phrase hangs on the number, on a label or on the whole sentence: "sales of toys", "In Kobe,"."""
+    words = mention.words
+    if governor(words, at) not in _NARROWING or mention.weights[at] < 0.75:
+        return False
+    if not words[at].text.isascii():
+        return True
+    before = max(other for other in range(at) if words[other].part is Part.PREPOSITION) - 1
+    return (
+        before < 0 or before == mention.at or words[before] in mention.head or strength(words[before], labelled) >= 0.5
+    )
 
 
 def _fit(assertion: Assertion, lookup: Lookup, candidate: Candidate) -> float:

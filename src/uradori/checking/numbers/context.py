@@ -6,11 +6,11 @@ Each rule answers with a sentence for the reader, or with nothing. These hold fo
 from collections.abc import Mapping
 
 from uradori.checking.languages import Family, families
-from uradori.checking.languages.words import Part
 from uradori.checking.numbers.assertion import Assertion
 from uradori.checking.numbers.calendar import covers
 from uradori.checking.numbers.candidate import Candidate, is_loss
 from uradori.checking.numbers.sentence import date_keys
+from uradori.checking.numbers.tense import Tense, tense_of
 from uradori.checking.quantities.model import Bound, Quantity, When
 
 _ATTACHED = 0.55
@@ -70,7 +70,7 @@ def member_objection(assertion: Assertion, candidate: Candidate) -> str:
         if family.name in ("direction", "certainty"):
             continue
         theirs = given.get(family, set())
-        if theirs and not members & theirs:
+        if theirs and not members & theirs and _contrast(assertion, candidate, members, theirs):
             return f"The source says it of {_names(theirs)}, not of {_names(members)}."
         unsaid = {m for m in members & family.stated if m not in theirs and f"={m}" not in candidate.surroundings.terms}
         if (
@@ -86,6 +86,15 @@ def member_objection(assertion: Assertion, candidate: Candidate) -> str:
         if unsaid:
             return f"In the source it is {_names(unsaid)}, which the draft does not say."
     return ""
+
+
+def _contrast(assertion: Assertion, candidate: Candidate, written: set[str], given: set[str]) -> bool:
+    """Whether both stand close enough to their numbers to say what those are about."""
+    firmest = [
+        max(terms[f"={member}"] for member in members)
+        for terms, members in ((assertion.mention.terms, written), (candidate.terms, given))
+    ]
+    return min(firmest) >= 0.7 or (max(firmest) >= 0.9 and candidate.label != "")
 
 
 def _members(terms: Mapping[str, float]) -> dict[Family, set[str]]:
@@ -105,26 +114,19 @@ def _names(members: set[str]) -> str:
 
 
 def _forecast_or_actual(assertion: Assertion, candidate: Candidate) -> str:
-    written, given = assertion.mention.terms, candidate.terms
-    if _is_forecast(given) and "=forecast" not in assertion.mention.sentence.keys and _is_past(assertion):
-        return "In the source it is a forecast or a plan."
-    if _is_forecast(given) and written.get("=actual", 0) > written.get("=forecast", 0):
-        return "In the source it is a forecast or a plan."
-    if _is_forecast(written) and (given.get("=forecast", 0) < 0.25 or given.get("=actual", 0) > given["=forecast"]):
-        if given.get("=actual") or given.get("=forecast") or "=forecast" not in candidate.surroundings.terms:
-            return "The source does not give it as a forecast or a plan."
+    written = assertion.mention
+    if candidate.tense is Tense.FORECAST and tense_of(written) is not Tense.FORECAST:
+        if tense_of(written) is Tense.PAST or not (
+            written.terms.get("=forecast", 0) >= 0.3 or _is_conditional(assertion)
+        ):
+            return "In the source it is a forecast or a plan."
+    if candidate.tense is Tense.PAST and tense_of(written) is Tense.FORECAST:
+        return "The source does not give it as a forecast or a plan."
     return ""
 
 
-def _is_forecast(terms: Mapping[str, float]) -> bool:
-    return terms.get("=forecast", 0) >= max(_ATTACHED, terms.get("=actual", 0))
-
-
-def _is_past(assertion: Assertion) -> bool:
-    return not any(
-        word.part is Part.FUNCTION and word.text in ("would", "could", "may", "might", "should")
-        for word in assertion.mention.words
-    )
+def _is_conditional(assertion: Assertion) -> bool:
+    return any(word.text in ("would", "could", "may", "might", "should") for word in assertion.mention.words)
 
 
 def _change_or_level(assertion: Assertion, candidate: Candidate) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from uradori.checking.languages import word_list
 from uradori.checking.languages.words import BREAKS, Part, Word
 
 if TYPE_CHECKING:
@@ -35,6 +36,8 @@ def movement_of(mention: "Mention") -> Movement:
     ]
     if mention.quantity.when:
         return Movement(end=_end(mention) if _end(mention) == "from" or _marker(mention) in ("to", "まで") else "")
+    if direction := _gain_or_loss(mention):
+        return Movement(direction, speaks_of_change=True)
     if not moves:
         return Movement(end=_end(mention) if _marker(mention) != "at" else "", speaks_of_change=loosely)
     following = [at for *_, at in moves if at > mention.at and _is_joined(mention.words[mention.at + 1 : at], 2)]
@@ -49,6 +52,22 @@ def movement_of(mention: "Mention") -> Movement:
     between = mention.words[min(at, mention.at) + 1 : max(at, mention.at)]
     governs = bool(following) or (at < mention.at and (_marker(mention) == "by" or _leads_to(between)))
     return Movement(direction if governs else "", governs, "", True)
+
+
+def _gain_or_loss(mention: "Mention") -> str:
+    """ "Cut 500 jobs" counts the jobs, and goes one way, but is no change of 500 in something else."""
+    if not mention.at or not mention.head or mention.quantity.unit or mention.head[0].concept in _DIRECTIONS:
+        return ""
+    verb = mention.words[mention.at - 1]
+    if verb.keys[0] in word_list("en", "gaining_verbs"):
+        return "up"
+    return (
+        "down"
+        if verb.keys[0] in word_list("en", "losing_verbs")
+        else verb.concept
+        if verb.concept in _DIRECTIONS
+        else ""
+    )
 
 
 def movement_in(labels: Mapping[str, float], negative: bool) -> Movement:

@@ -41,7 +41,7 @@ def derived_verdict(
     grids: Sequence[tuple[Source, Grid]],
 ) -> Verdict | None:
     """`sentence` and `previous` hold the verdicts on the numbers of its own sentence and of the one before."""
-    if not says_derived(assertion) or is_negated(assertion.mention):
+    if not says_derived(assertion) or is_negated(assertion.mention, {}):
         return None
     beside = _figures(assertion, sentence)
     for figures in (beside, _figures(assertion, previous) | beside):

@@ -14,6 +14,7 @@ from uradori.checking.numbers.context import objection
 from uradori.checking.numbers.movement import movement_of
 from uradori.checking.numbers.sentence import Mention, strength
 from uradori.checking.numbers.source import Source, digits_key, index_keys
+from uradori.checking.numbers.tense import tense_of
 from uradori.checking.numbers.wording import focus_of, wording_objection
 from uradori.checking.quantities.comparing import comparable
 from uradori.core.claims import Reason
@@ -26,11 +27,11 @@ _IMPORTANCE = {Part.LIGHT: 0.3, Part.VERB: 0.8}
 
 # The thresholds of a verdict. `fit` is the share of the draft's wording that a place accounts for, `support` the
 # same in words, and `lead` runs from -1 to 1 as the words that tell two places apart favour one or the other.
-VERIFYING_FIT = 0.25
+VERIFYING_FIT = 0.2
 VERIFYING_SUPPORT = 1.2
 VERIFYING_LEAD = 0.02
 ACCUSING_FIT = 0.55
-ACCUSING_LEAD = 0.5
+ACCUSING_LEAD = 0.65
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,11 +144,23 @@ def in_prose(assertion: Assertion, passages: Sequence[tuple[Source, int]], sourc
     if agreeing:
         note = agreeing[0].objection or "The source has this value, but too few of the words around it are the draft's."
         return Verdict(Reason.OTHER_CONTEXT, note, (agreeing[0].candidate,), agreeing[0].fit)
+    for place in places:
+        if place.fit >= VERIFYING_FIT and place.candidate.quantity.value == assertion.quantity.value:
+            return Verdict(
+                Reason.OTHER_CONTEXT, f"The source says “{place.candidate.text}”.", (place.candidate,), place.fit
+            )
     return Verdict(Reason.NOT_FOUND)
 
 
 def _is_enough(place: Place) -> bool:
-    return place.fit >= 0.7 or (place.fit >= VERIFYING_FIT and place.rank >= VERIFYING_SUPPORT)
+    # The same number with the same unit or noun is itself some evidence of the same thing.
+    is_marked = any(place.echoes[:2]) and len(place.candidate.quantity.value.normalize().as_tuple().digits) > 1
+    least = (
+        VERIFYING_FIT / 2
+        if is_marked or place.assertion.quantity.when and place.assertion.quantity.when.day
+        else VERIFYING_FIT
+    )
+    return place.fit >= 0.7 or (place.fit >= least and place.rank >= VERIFYING_SUPPORT * (least / VERIFYING_FIT) ** 0.3)
 
 
 def _is_rival(assertion: Assertion, place: Place) -> bool:
@@ -178,7 +191,20 @@ def _candidates(assertion: Assertion, source: Source, index: int) -> Iterator[tu
         if any(word.part is Part.PRONOUN for _, word in mention.attached(0.6)):
             terms = {key: 0.7 for key in source.antecedents(index)} | terms
         dates = tuple(mention.dates(0.3))
-        yield Candidate(source, quantity, mention.text, mention.span, span, terms, dates, movement_of(mention)), mention
+        yield (
+            Candidate(
+                source,
+                quantity,
+                mention.text,
+                mention.span,
+                span,
+                terms,
+                dates,
+                movement_of(mention),
+                tense_of(mention),
+            ),
+            mention,
+        )
 
 
 def _is_cell(source: Source, table: Table, mention: Mention) -> bool:

@@ -70,6 +70,14 @@ class Mention:
         """What it counts: the "corners" of "17 corners"."""
         return tuple(self.words[index] for index in head_of(self.words, self.sentence.numbers, self.at))
 
+    @property
+    def unit_words(self) -> list[Word]:
+        """The "minutes" of "30 minutes", which may be a column's name."""
+        if self.quantity.unit is None:
+            return []
+        words = _words(self.sentence.reading.text, self.quantity.start, self.quantity.end)
+        return [word for word in words if word.part in CONTENT and not any(map(str.isdigit, word.text))]
+
     def attached(self, at_least: float) -> Iterator[tuple[int, Word]]:
         return ((index, word) for index, word in enumerate(self.words) if self.weights[index] >= at_least)
 

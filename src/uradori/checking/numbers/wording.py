@@ -8,8 +8,12 @@ from uradori.checking.languages.words import BREAKS, CONTENT, SUBSTANCE, Part, W
 from uradori.checking.numbers.assertion import Assertion
 from uradori.checking.numbers.attachment import FOREIGN
 from uradori.checking.numbers.candidate import Candidate
+from uradori.checking.numbers.clauses import names, subject_before
+from uradori.checking.numbers.movement import CHANGE_CONCEPTS
 from uradori.checking.numbers.sentence import Mention, strength
+from uradori.checking.quantities.model import Quantity
 
+_SUBJECT = "subject"
 _ARTICLES = ("a", "an", "the", "its", "their", "his", "her", "'s")
 
 
@@ -25,6 +29,22 @@ class Gap(NamedTuple):
     def text(self) -> str:
         return quoted(self.words)
 
+    def could_replace(self, other: "Gap") -> bool:
+        """A phrase of the same kind and about the same length, and no mere spelling of the other."""
+        mine, theirs = self.words[-1], other.words[-1]
+        if abs(len(self.words) - len(other.words)) > 1 or (mine.part is Part.VERB) != (theirs.part is Part.VERB):
+            return False
+        shorter, longer = sorted((mine.keys[0], theirs.keys[0]), key=len)
+        if len(shorter) > 3 and longer.endswith(shorter) and len(longer) - len(shorter) > 3:
+            return False
+        return mine.text.isascii() == theirs.text.isascii() and not (
+            isinstance(self.left, str)
+            and self.left == "number"
+            and self.right == "edge"
+            and mine.part is not Part.NAME
+            and len(self.words) > 1
+        )
+
 
 def wording_objection(assertion: Assertion, candidate: Candidate, given: Mention) -> str:
     rules = (_unreadable_layout, _other_unit, _negated, _other_name, _other_focus, _substituted)
@@ -39,7 +59,7 @@ def _unreadable_layout(assertion: Assertion, candidate: Candidate, given: Mentio
     """Numbers side by side are a table that was not read as one, or a chart's axis."""
     numbers, text = given.sentence.numbers, given.sentence.reading.text
     for left, right in ((given.at - 1, given.at), (given.at, given.at + 1)):
-        if left in numbers and right in numbers and numbers[left].form is numbers[right].form:
+        if left in numbers and right in numbers and _are_alike(numbers[left], numbers[right]):
             if (
                 text[numbers[left].end : numbers[right].start].isspace()
                 and not numbers[left].in_words
@@ -47,6 +67,13 @@ def _unreadable_layout(assertion: Assertion, candidate: Candidate, given: Mentio
             ):
                 return "It stands in a row of numbers whose headings could not be read."
     return ""
+
+
+def _are_alike(one: Quantity, other: Quantity) -> bool:
+    """Unlike the two of "5 feet 3 inches"."""
+    return one.form is other.form and (
+        not one.unit or not other.unit or one.unit == other.unit or one.unit.dimension != other.unit.dimension
+    )
 
 
 def _other_unit(assertion: Assertion, candidate: Candidate, given: Mention) -> str:
@@ -64,64 +91,91 @@ def _other_unit(assertion: Assertion, candidate: Candidate, given: Mention) -> s
 
 
 def _negated(assertion: Assertion, candidate: Candidate, given: Mention) -> str:
-    if is_negated(given) and not is_negated(assertion.mention, loosely=True):
+    written = assertion.mention
+    if is_negated(given, written.terms) and not _has_negation(written):
         return "The source denies it."
-    if is_negated(assertion.mention) and not is_negated(given, loosely=True):
+    if is_negated(written, given.terms) and not _has_negation(given):
         return "The draft denies what the source says."
     return ""
 
 
-def is_negated(mention: Mention, loosely: bool = False) -> bool:
-    for at, word in mention.attached(0.5 if loosely else 0.75):
-        if word.part is Part.NEGATION:
-            between = mention.words[min(at, mention.at) + 1 : max(at, mention.at)]
-            # English negates what follows, or the verb just after its subject; Japanese, what came before.
-            reach = (8 if at < mention.at else 4) if word.text.isascii() else (6 if at > mention.at else 0)
-            if loosely or (len(between) <= reach and not any(other.part in BREAKS for other in between)):
-                return True
+def _has_negation(mention: Mention) -> bool:
+    return any(word.part is Part.NEGATION for _, word in mention.attached(0.65))
+
+
+def is_negated(mention: Mention, other: Mapping[str, float]) -> bool:
+    """Whether a negation bears on the number itself, or on a word that `other` says of it."""
+    words = mention.words
+    for at, word in mention.attached(0.65):
+        if word.part is not Part.NEGATION:
+            continue
+        between = words[min(at, mention.at) + 1 : max(at, mention.at)]
+        # English negates what follows; Japanese, what came before.
+        ahead = words[at + 1 : at + 5] if word.text.isascii() else words[max(0, at - 4) : at][::-1]
+        faces_number = (at < mention.at) == word.text.isascii()
+        if faces_number and len(between) <= 4 and not any(other.part in BREAKS for other in between):
+            return True
+        negated = next((other for other in ahead if other.part in CONTENT), None)
+        if negated is not None and negated.part is not Part.NUMBER and strength(negated, other) >= 0.6:
+            return True
     return False
 
 
 def _other_name(assertion: Assertion, candidate: Candidate, given: Mention) -> str:
-    mention = assertion.mention
     source, around = candidate.source, candidate.surroundings
-    strangers = {slot: name for name, slot in _names(given, 0.7) if not _shares(name, assertion.said, 0.4)}
-    for name, slot in _names(mention, 0.7):
-        if _shares(name, candidate.terms, 2 * FOREIGN + 0.01):
+    strangers = {
+        slot: name for name, slot, weight in _names(given) if weight >= 0.7 and not _shares(name, assertion.said, 0.4)
+    }
+    for name, slot, weight in _names(assertion.mention):
+        if weight < (0.5 if slot == _SUBJECT else 0.7) or _shares(name, candidate.terms, 2 * FOREIGN + 0.01):
             continue
         if _shares(name, candidate.terms, FOREIGN):
             return f"In the source, {quoted(name)} goes with another number."
         if not _shares(name, source.keys):
-            if slot == "" or slot in strangers or mention.weights[mention.words.index(name[0])] >= 0.85:
+            if slot == _SUBJECT or slot in strangers or weight >= 0.85:
                 return f"The source does not mention {quoted(name)}."
-        elif slot in strangers and not _shares(name, around.headings):
+        elif slot and slot in strangers and not _shares(name, around.headings):
             return f"The source says it of {quoted(strangers[slot])}, not of {quoted(name)}."
         elif _shares(name, source.heading_terms) and around.headings and not _shares(name, around.terms, 0.3):
             return f"The source treats {quoted(name)} under another heading."
     return ""
 
 
-def _names(mention: Mention, at_least: float) -> Iterator[tuple[list[Word], str]]:
-    for is_name, run in groupby(enumerate(mention.words), key=lambda pair: pair[1].part is Part.NAME):
-        places, name = zip(*run, strict=True)
-        if is_name and max(mention.weights[at] for at in places) >= at_least:
-            yield list(name), governor(mention.words, places[0])
+def _names(mention: Mention) -> Iterator[tuple[Sequence[Word], str, float]]:
+    """Each name, with its place in the sentence and how firmly it belongs to the number."""
+    words = mention.words
+    subject = subject_before(words, mention.at) or subject_before(words, len(words))
+    for name in names(words):
+        is_owner = any(word.text in ("'s", "の") for word in words[name.stop : name.stop + 1])
+        slot = _SUBJECT if name == subject or is_owner else governor(words, name.start)
+        yield words[name.start : name.stop], slot, max(mention.weights[at] for at in name)
 
 
 def focus_of(mention: Mention) -> list[Word]:
     """The words that say what a number measures, or what happened on a date."""
-    if head := [word for word in mention.head if word.part in SUBSTANCE]:
+    if head := [word for word in mention.head if word.part in SUBSTANCE and word.concept not in CHANGE_CONCEPTS]:
         return head
+    if (
+        mention.head
+        and mention.head[0].part is Part.LIGHT
+        and mention.quantity.unit is None
+        and not _leading_nouns(mention)
+    ):
+        return []
     wanted = (Part.VERB, Part.NOUN) if mention.quantity.when else (Part.NOUN,)
     found = [(mention.weights[at], at < mention.at, word) for at, word in mention.attached(0.6) if word.part in wanted]
     return [word for *_, word in sorted(found, key=lambda entry: entry[:2], reverse=True)[:2]]
+
+
+def _leading_nouns(mention: Mention) -> bool:
+    return any(word.part is Part.NOUN and at < mention.at for at, word in mention.attached(0.9))
 
 
 def _other_focus(assertion: Assertion, candidate: Candidate, given: Mention) -> str:
     written, theirs = focus_of(assertion.mention), focus_of(given)
     if not written or not theirs or _shares(written, candidate.terms, 0.45):
         return ""
-    if _shares(written, candidate.terms, FOREIGN) and not _shares(theirs, assertion.mention.terms, 0.45):
+    if _is_foreign(written, candidate.terms) and not _shares(theirs, assertion.mention.terms, 0.45):
         return f"In the source, {quoted(written[:1])} goes with another number."
     if _shares(theirs, assertion.mention.terms, 0.45):
         return ""
@@ -134,11 +188,15 @@ def _other_focus(assertion: Assertion, candidate: Candidate, given: Mention) -> 
     return ""
 
 
+def _is_foreign(words: Sequence[Word], terms: Mapping[str, float]) -> bool:
+    return FOREIGN <= max(strength(word, terms) for word in words) <= 2 * FOREIGN
+
+
 def _substituted(assertion: Assertion, candidate: Candidate, given: Mention) -> str:
     """The same frame with another word in it: "mortality fell to 12%" against "morbidity fell to 12%"."""
     theirs = list(_gaps(given, assertion.mention.terms))
     for gap in _gaps(assertion.mention, given.terms):
-        for other in theirs:
+        for other in filter(gap.could_replace, theirs):
             left, right = _same(gap.left, other.left), _same(gap.right, other.right)
             # A word that qualifies the same noun needs no frame: "urban hospitals", "rural hospitals".
             qualifies = (
@@ -160,16 +218,17 @@ def _is_nominal(gap: Gap) -> bool:
 def _gaps(mention: Mention, other: Mapping[str, float]) -> Iterator[Gap]:
     kept = [(at, word) for at, word in enumerate(mention.words) if word.text.lower() not in _ARTICLES]
 
-    def is_lacking(entry: tuple[int, tuple[int, Word]]) -> bool:
+    def lacking_kind(entry: tuple[int, tuple[int, Word]]) -> str:
         word = entry[1][1]
-        return word.part in SUBSTANCE and strength(word, other) < 0.25
+        is_lacking = word.part in SUBSTANCE and strength(word, other) < 0.25 and word.concept != "forecast"
+        return "" if not is_lacking else "verb" if word.part is Part.VERB else "noun"
 
     def side(place: int) -> Word | str:
         if not 0 <= place < len(kept) or kept[place][1].part in BREAKS:
             return "edge"
         return "number" if kept[place][0] == mention.at else kept[place][1]
 
-    for lacking, group in groupby(enumerate(kept), key=is_lacking):
+    for lacking, group in groupby(enumerate(kept), key=lacking_kind):
         run = list(group)
         weight = max(mention.weights[at] for _, (at, _) in run)
         if lacking and weight >= 0.65:
