@@ -18,8 +18,9 @@ from uradori.research.passages import Paragraph, Passage
 from uradori.research.terms import Terms
 
 _HEADING, _NEIGHBOUR, _PARAGRAPH, _DOCUMENT = 0.8, 0.6, 0.4, 0.1  # what a term is worth there; in the passage, 1
-_BACKGROUND = 50  # unseen passages, so that a file of three sentences has rare and common words too
+_BACKGROUND = 500  # unseen passages, so that a file of three sentences has rare and common words too
 _LENGTH = 0.1  # BM25's b; small, because a sentence does not grow by repeating itself
+_LONE = 0.75  # one term in common may be chance
 _PRIOR = 1.15  # for each sign of an answer that is not a term
 _FINISHED = re.compile(r"""[.!?。．！？]["'”’」』)）\d\[\]]*$""")
 
@@ -81,6 +82,7 @@ def _matches(held: Sequence[Held], weights: dict[str, float]) -> Iterator[Match]
     usual_length = sum(each.passage.end - each.passage.start for each in held) / max(1, len(held))
     for each in held:
         coverage = math.fsum(weights[term] * each.worth(term) for term in each.document) / whole
+        coverage *= _LONE if len(each.paragraph | each.headings) == 1 else 1
         excess = max(0, (each.passage.end - each.passage.start) / usual_length - 1)
         yield Match(each.passage, coverage * each.prior / (1 + _LENGTH * excess), coverage)
 
