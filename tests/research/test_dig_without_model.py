@@ -1,3 +1,4 @@
+import html
 import subprocess
 import sys
 from pathlib import Path
@@ -52,10 +53,10 @@ def test_when_nothing_is_found_nothing_is_cited(project, folder):
 
 def test_a_passages_own_markers_and_markup_stay_text(project, folder):
     words = "1. The ferry [7] carried <b>412,000</b> passengers, see [this](x.md) and *that*."
-    result = dig(project, QUESTION, folder({"_ferry_ [2024].txt": words}))
+    result = dig(project, QUESTION, folder({"_ferry_ [2024].html": f"<p>{html.escape(words)}</p>"}))
     page = MarkdownIt().render(result.answer)
     assert "The ferry [7] carried &lt;b&gt;412,000&lt;/b&gt; passengers, see [this](x.md) and *that*. [1]" in page
-    assert "<p>[1] _ferry_ [2024].txt</p>" in page
+    assert "<p>[1] _ferry_ [2024].html</p>" in page
     assert {claim.status for claim in result.claims} == {"verified"}
 
 

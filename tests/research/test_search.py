@@ -67,7 +67,7 @@ def test_a_wrapped_japanese_line_is_joined_without_a_space():
 
 def test_a_row_is_shown_below_its_header():
     table = "city,revenue\nOsaka,430\nKobe,340\n"
-    assert found("What was the revenue in Kobe?", table, "sales.csv")[:2] == ["city,revenue", "Kobe,340"]
+    assert found("What was the revenue in Kobe?", table, "sales.csv") == ["city,revenue", "Kobe,340"]
 
 
 def test_a_text_without_stops_is_quoted_in_pieces():

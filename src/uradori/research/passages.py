@@ -75,7 +75,8 @@ def _rows(document: Document, table: Table) -> Iterator[Passage]:
         cells = list(row)
         lines[number] = Span(min(cell.start for cell in cells), max(cell.end for cell in cells))
     header_rows = table.header_rows if max(lines, default=0) >= table.header_rows else 0
-    head = (*table.captions, *(line for number, line in lines.items() if number < header_rows))
+    # A PDF's header rows interleave when their cells wrap.
+    head = tuple(_merged([*table.captions, *(line for number, line in lines.items() if number < header_rows)]))
     return (Passage(document, *line, True, head) for number, line in lines.items() if number >= header_rows)
 
 

@@ -13,6 +13,7 @@ from uradori.research.ranking import Held, Match, held_in, rank
 from uradori.research.terms import Terms
 
 _CLOSE = 0.5  # of the best score: a passage or a document below it is beside the point
+_CLOSE_ROW = 0.9  # of its table's best row: the header alone makes every row a fair match
 _QUOTED, _QUOTED_CHARACTERS = 10, 900  # what a person reads at a glance
 _OFFERED = 150  # passages, to a model
 
@@ -76,7 +77,7 @@ def _chosen(question: str, matches: Sequence[Match], for_model: bool) -> Finding
     close = [match for match in matches if match.score >= _CLOSE * matches[0].score]
     if not any(match.coverage >= least_coverage for match in close[:_QUOTED]):
         return Findings()
-    best = _at_a_glance([match.passage for match in close])
+    best = _at_a_glance(close)
     if not for_model:
         return Findings(best)
     # A model also gets the rest of a matching document, where the answer may stand in other words.
@@ -85,10 +86,14 @@ def _chosen(question: str, matches: Sequence[Match], for_model: bool) -> Finding
     return Findings(best, tuple(offered[:_OFFERED]), Counter(each.document for each in offered))
 
 
-def _at_a_glance(passages: Sequence[Passage]) -> tuple[Passage, ...]:
+def _at_a_glance(matches: Sequence[Match]) -> tuple[Passage, ...]:
     chosen: dict[str, Passage] = {}
-    for passage in passages:
+    best_rows: dict[object, float] = {}
+    for match in matches:
+        passage = match.passage
         if len(chosen) == _QUOTED or sum(map(len, chosen)) >= _QUOTED_CHARACTERS:
             break
-        chosen.setdefault(passage.text, passage)
+        best_row = best_rows.setdefault((passage.document, passage.head), match.score) if passage.head else 0
+        if match.score >= _CLOSE_ROW * best_row:
+            chosen.setdefault(passage.text, passage)
     return tuple(chosen.values())
