@@ -80,6 +80,7 @@ def test_a_true_number_from_a_file_that_was_never_shown_is_not_verified(project,
         ((TRUE, 1, 7), "[7]"),
         ((TRUE, -1), "[-1]"),
         ((f"{TRUE} [2]", 1), "[2]"),
+        ((f"[Source 1] {TRUE}", 1), "[Source 1]"),
         ((f"According to bakery.md, {TRUE}", 1), "bakery.md"),
         ((f'{TRUE} See "bakery.md".', 1), "bakery.md"),
         ((f"{TRUE} (census-2024.pdf)", 1), "census-2024.pdf"),
@@ -97,6 +98,11 @@ def test_a_citation_of_the_models_own_stays_visible_and_verifies_nothing(project
     assert all(result.answer[claim.start : claim.end] == claim.text for claim in result.claims)
     assert verified(result) == ["37", "[1]"]
     assert result.answer.endswith("\n## Sources\n\n[1] ferry.md\n")
+
+
+def test_an_interval_in_brackets_is_no_citation(project, sources):
+    result = dig(project, QUESTION, sources, ScriptedModel(saying((f"{TRUE} The interval is [0.4, 0.5].", 1))))
+    assert "412,000" in verified(result)
 
 
 def test_a_reference_list_in_statements_of_its_own_is_not_the_list_of_sources(project, sources):

@@ -17,10 +17,11 @@ _UNSUPPORTED = "The model rests this statement on a citation of its own, which l
 
 _MARKERS = re.compile(r"(?:\[\d+\])+")
 _QUOTED = r'"[^"]*"|“[^”]*”|「[^」]*」'
-_MARKER = r" ?(?:\[(?:source )?(?P<numbers>\d{1,6}(?:, ?\d{1,6})*)\](?![(:]))"
-# What a model cites with, when it does not use the numbers that it was given.
+# Not at the start, where it would make an entry of a reference list.
+_MARKER = r"(?!^) ?\[(?:source )?(?P<numbers>\d{1,6}(?:, ?\d{1,6})*)\](?![(:])"
+# What a model cites with, when it does not use the numbers that it was given. [1.2, 3.4] is an interval.
 _OWN_CITATION = (
-    r"\[[^\[\]]*\](?:\([^()]*\))?|【[^【】]*】|(?:https?://|www\.|\b10\.\d{4,}/)[!-~]*[\w/]"
+    r"\[(?![-−]?\d*\.\d+%?[,–])[^\[\]]*\](?:\([^()]*\))?|【[^【】]*】|(?:https?://|www\.|\b10\.\d{4,}/)[!-~]*[\w/]"
     r"|[\w\-./]+\.(?:pdf|md|txt|html?|docx?|xlsx?|pptx?|[ct]sv|json|n?xml|tex|ipynb|zip)(?![a-z])"
 )
 
