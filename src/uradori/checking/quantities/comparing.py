@@ -72,9 +72,9 @@ def as_share(quantity: Quantity) -> Quantity | None:
 
 
 def _in_one_form(written: Quantity, source: Quantity) -> tuple[Quantity, Quantity]:
-    if written.form is not source.form and written.value == source.value:
-        if is_bare_year(written) or is_bare_year(source):
-            return as_amount(written), as_amount(source)
+    is_either = written.form is not source.form and (is_bare_year(written) or is_bare_year(source))
+    if is_either and written.value == source.value:
+        return as_amount(written), as_amount(source)
     return written, source
 
 

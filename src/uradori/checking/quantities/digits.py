@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import replace
 from decimal import Decimal
 
-from uradori.checking.quantities.figures import ONE, figure, fraction, spanning
+from uradori.checking.quantities.figures import ONE, figure, fraction, scaled_by, spanning
 from uradori.checking.quantities.model import Quantity
 
 VULGAR_FRACTIONS = "¼-¾⅐-⅞"
@@ -24,12 +24,14 @@ _FIGURE_AFTER = re.compile(r"[.,]?[0-9]| [-−(]?[0-9]|[/:][0-9]")
 
 _VULGAR = re.compile(rf" ?([{VULGAR_FRACTIONS}])")
 _SLASHED = re.compile(r"[/⁄]([1-9][0-9]{0,5})(?![0-9/]|[.,][0-9])(?:(?:st|nd|rd|th)s?\b)?")
-_MIXED = re.compile(r"[ -]([1-9])[/⁄]([2348]|16)(?![0-9/])")
-_POWER = r"(?:(?:\^|\*\*)[({]?(?P<typed>[-−–+]?[0-9]{1,3})(?![0-9])(?:(?<![0-9]{4})\}|(?<=\(.)\)|(?<=\(..)\))?|(?P<raised>[⁻⁺]?[⁰¹²³⁴-⁹]{1,3}))"
-_TIMES_TEN = re.compile(
-    rf"[eE](?P<e>[-−+]?[0-9]{{1,3}})(?![0-9A-Za-z])|\s?[x×*·]\s?10(?:{_POWER}|(?P<flattened>[-−–][0-9]{{1,2}}))"
-)
+_MIXED = re.compile(r"(?: {1,2}|-)([1-9])[/⁄]([2-9]|16)(?![0-9/])")
+_EXPONENT = r"[-−–+]?[0-9]{1,3}(?![0-9])"
+_TYPED_POWER = rf"(?:\^|\*\*)(?:({_EXPONENT})|[({{]({_EXPONENT})[)}}])|の({_EXPONENT})乗"
+_POWER = rf"{_TYPED_POWER}|([⁻⁺]?[⁰¹²³⁴-⁹]{{1,3}})"
+# A PDF often loses the raising, and gives 3×10-4.
+_TIMES_TEN = re.compile(rf"[eE]({_EXPONENT})(?![A-Za-z])|\s?[x×*·]\s?10(?:{_POWER}|([-−–][0-9]{{1,2}})(?![0-9]))")
 _OF_TEN = re.compile(_POWER)
+_OF_ANY_BASE = re.compile(_TYPED_POWER)
 
 
 def read_digits(text: str, at: int, decimal_mark: str | None) -> Quantity:
@@ -108,19 +110,21 @@ def with_fraction(text: str, whole: Quantity) -> Quantity:
     return whole
 
 
-def with_power(text: str, mantissa: Quantity) -> Quantity:
-    """1.2e-3, 3×10⁻⁴ and 10^6. A raised digit after any other figure is a footnote's mark."""
-    power = _TIMES_TEN.match(text, mantissa.end)
-    if not power and mantissa.value == 10 and (power := _OF_TEN.match(text, mantissa.end)):
-        mantissa = replace(mantissa, value=ONE, last_place=Decimal("0.01"))
-    if not power:
-        return mantissa
+def with_power(text: str, number: Quantity) -> Quantity:
+    """1.2e-3, 3×10⁻⁴, 10⁶ and 2^10. A raised digit after any figure but 10 is a footnote's mark."""
+    if power := _TIMES_TEN.match(text, number.end):
+        size = ONE.scaleb(_exponent(power))
+        return replace(spanning(scaled_by(number, size), number.start, power.end()), scaled=False, scale=ONE)
+    power = (_OF_TEN if number.value == 10 else _OF_ANY_BASE).match(text, number.end)
+    if power is None or not number.value or number.other_value is not None:
+        return number
+    value = number.value ** _exponent(power)
+    return figure(number.start, power.end(), value, min(ONE, ONE.scaleb(value.adjusted() - 2)))
+
+
+def _exponent(power: re.Match[str]) -> int:
     typed = unicodedata.normalize("NFKC", next(filter(None, power.groups())))
-    exponent = int(typed.replace("−", "-").replace("–", "-"))
-    raised = replace(mantissa, value=mantissa.value.scaleb(exponent), last_place=mantissa.last_place.scaleb(exponent))
-    if mantissa.other_value is not None:
-        raised = replace(raised, other_value=mantissa.other_value.scaleb(exponent))
-    return spanning(raised, mantissa.start, power.end())
+    return int(typed.replace("−", "-").replace("–", "-"))
 
 
 _MARKED_RUN = re.compile(r"[0-9](?<![0-9A-Za-z.,\[][0-9])[0-9]*+(?:[.,][0-9]++)++")
@@ -150,7 +154,7 @@ def decimal_mark_of(text: str) -> str | None:
         return "," if commas else "."
     if commas >= 10 * points:
         return ","
-    return None if commas >= 2 and commas * 4 >= points or commas >= points else "."
+    return None if commas >= points or (commas >= 2 and commas * 4 >= points) else "."
 
 
 def _is_list(text: str, run: re.Match[str]) -> bool:

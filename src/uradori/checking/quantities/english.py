@@ -37,7 +37,7 @@ def _scales(*names: str) -> dict[str, Decimal]:
     }
 
 
-_CARDINALS = _numbered("below_twenty", 0, 1) | _numbered("tens", 20, 10)
+_CARDINALS = _numbered("below_twenty", 0, 1) | _numbered("zeros", 0, 0) | _numbered("tens", 20, 10)
 ORDINALS = _numbered("ordinals_below_twenty", 1, 1) | _numbered("ordinal_tens", 20, 10)
 _DENOMINATORS: dict[str, int] = {
     **{word + plural: value for word, value in ORDINALS.items() if value > 2 for plural in ("", "s")},
@@ -88,9 +88,9 @@ def _below_hundred(text: str, at: int) -> tuple[int, int] | None:
     if value is None:
         return None
     following, further = _next(text, end)
-    if value >= 20 and 0 < _CARDINALS.get(following, 0) < 10 and not text.startswith("-", further, further + 1):
-        return value + _CARDINALS[following], further
-    if value >= 20 and 0 < _CARDINALS.get(following, 0) < 10 and text[end] == "-":
+    # "Twenty five-year plans" are twenty plans.
+    is_split = text.startswith("-", further) and not text.startswith("-", end)
+    if value >= 20 and 0 < _CARDINALS.get(following, 0) < 10 and not is_split:
         return value + _CARDINALS[following], further
     return value, end
 
@@ -165,14 +165,19 @@ def _simple_fraction(text: str, at: int) -> tuple[Decimal, str, int] | None:
     if numerator is None:
         return None
     word, end = _next(text, numerator[1])
-    if word not in _DENOMINATORS or word.endswith("s") != (numerator[0] > 1):
+    denominator = _DENOMINATORS.get(word)
+    if (tens := _CARDINALS.get(word, 0)) >= 20:  # three twenty-firsts
+        word, end = _next(text, end)
+        units = ORDINALS.get(word.removesuffix("s"), 10)
+        denominator = tens + units if units < 10 and not word.startswith("second") else None
+    if denominator is None or word.endswith("s") != (numerator[0] > 1):
         return None
-    return Decimal(numerator[0]) / _DENOMINATORS[word], word, end
+    return Decimal(numerator[0]) / denominator, word, end
 
 
 def _fraction(text: str, at: int) -> Quantity | None:
     found = _simple_fraction(text, at)
-    if found is None or found[0] >= 1:
+    if found is None or (found[0] >= 1 and found[1] in ("quarters", "halves")):
         return None
     value, denominator, end = found
     number = _of_a_whole(text, fraction(at, end, value))
@@ -183,7 +188,9 @@ def _fraction(text: str, at: int) -> Quantity | None:
         return None
     if denominator.startswith("quarter") or text[at] in "aA":
         # "A third time" is an ordinal, and "$5 a quarter" a rate.
-        is_part = after == "of" or before in _BEFORE_FRACTION or (after in _AFTER_FRACTION and not before)
+        is_part = (
+            after == "of" or before in _BEFORE_FRACTION or (not before and (not after or after in _AFTER_FRACTION))
+        )
         return number if is_part and not text.startswith("-", end) else None
     return number
 
@@ -254,7 +261,7 @@ def with_scale(text: str, number: Quantity, priced: bool = False) -> Quantity:
     if priced:
         letter = MONEY_SCALE_LETTERS.starting(text, past_space(text, number.end))
     else:
-        letter = _SCALE_LETTERS.starting(text, number.end)
+        letter = _SCALE_LETTERS.starting(text, number.end + text.startswith(" k", number.end))
     scale = SCALES.starting(text, joint.end())
     if scale is None:
         is_scale = letter is not None and not (letter[1] > number.end + 1 and text.startswith(("-", "&"), letter[1]))
@@ -273,7 +280,9 @@ def _and_a_fraction(text: str, whole: Quantity) -> Quantity:
     if found is None or found[0] >= 1 or whole.value >= 1000 * whole.scale:
         return whole
     following = word_after(text, found[2])
-    if found[1] != "half" and (following == "of" or not (found[1].startswith("quarter") or found[1].endswith("s"))):
+    # "Two and a third of the rest" and "two and a third man" hold no mixed number.
+    is_part = found[1] in ("half", "quarter") or found[1].endswith("s") or not following
+    if not is_part or (following == "of" and found[1] != "half") or (whole.scaled and following in _SCALE_WORDS):
         return whole
     mixed = fraction(whole.start, found[2], whole.value / whole.scale + found[0])
     return scaled_by(mixed, whole.scale) if whole.scaled else mixed

@@ -21,10 +21,13 @@ _BEFORE_YEAR = word_set("before_year")
 _WHOLE = r"(?![0-9]|[.,][0-9]{1,3}(?![0-9])|\s?%|:[0-9]{2})"
 _MONTH = rf"(?P<month>{any_of(MONTHS)})(?![a-z])"
 _DAY = r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th)?"
-_YEAR = rf"(?P<year>[12][0-9]{{3}})(?![0-9]|\.[0-9]{{1,2}}\s?%|,[0-9]{{3}}|\s?%)"
+_YEAR = r"(?P<year>[12][0-9]{3})(?![0-9]|\.[0-9]{1,2}\s?%|,[0-9]{3}|\s?%)"
 _COMMA = r"(?:\s{0,2},\s{0,4}|\s{1,4})"
 _FISCAL = r"(?:FY\s?'?|(?:fiscal|financial)\s(?:year\s)?(?=[12][0-9]{3}))"
-_QUARTER_YEAR = rf"(?:(?:\s(?:of|in)\s|[\s,/-]{{1,2}})(?:(?P<fiscal>{_FISCAL})|'|(?=[12][0-9]{{3}}))(?P<year>[0-9]{{4}}|[0-9]{{2}})(?![0-9]))?"
+_QUARTER_YEAR = (
+    rf"(?:(?:\s(?:of|in)\s|[\s,/-]{{1,2}})(?:(?P<fiscal>{_FISCAL})|'|(?=[12][0-9]{{3}}))"
+    r"(?P<year>[0-9]{4}|[0-9]{2})(?![0-9]))?"
+)
 
 
 def _pattern(source: str) -> re.Pattern[str]:
@@ -52,6 +55,7 @@ _QUARTERS = (
     _pattern(rf"(?P<fiscal>{_FISCAL})?(?P<year>[12][0-9]{{3}}|(?<=FY)[0-9]{{2}})[\s:-]?Q(?P<quarter>[1-4])(?![0-9])"),
 )
 _DECADE = re.compile(r"([12][0-9]{2}0|[0-9]0)'?s(?![A-Za-z])")
+_THE_DECADE = _pattern(r"\bthe\s(?:(?:early|mid|late)[\s-])?\Z")  # but "in her late 80s" is an age
 _EPOCH = re.compile(
     r"([0-9]{1,2},[0-9]{3}|[0-9]{1,5})\s?(?:(B\.?C\.?E|B\.C\.|BC)|A\.D\.|AD|CE)(?![A-Za-z])|AD\s([0-9]{1,4})(?![0-9])"
 )
@@ -190,7 +194,7 @@ def _decade(text: str, at: int) -> Quantity | None:
         year = int(found[1])
         return date(at, found.end(), When(year, years=100 if year % 100 == 0 and year < 2000 else 10))
     elided = text[at - 1 : at] == "'"
-    if not elided and word_before(text, at) != "the":
+    if not elided and not _THE_DECADE.search(text, max(0, at - 12), at):
         return None
     return date(at - elided, found.end(), When(int(found[1]) + (1900 if found[1] >= "20" else 2000), years=10))
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from uradori.checking.quantities.digits import read_digits
-from uradori.checking.quantities.figures import ONE, figure, fraction, spanning
+from uradori.checking.quantities.figures import ONE, figure, fraction, scaled_by, spanning
 from uradori.checking.quantities.model import Bound, Form, Quantity
 from uradori.checking.quantities.phrases import listed, phrase_set, word_file
 from uradori.checking.quantities.units import quotient, unit_named, unit_starting
@@ -24,9 +24,14 @@ SCALES = {
     if place or myriad
 }
 
-_KANJI_DIGITS = re.compile(rf"([{_DIGITS}零]{{1,16}})(?:[・点.]([{_DIGITS}零]{{1,8}})(?![十百千]))?")
+_DECIMALS = rf"[・点.]([{_DIGITS}零]{{1,8}})(?![十百千])"
+_KANJI_DIGITS = re.compile(rf"((?!零[十百千])[{_DIGITS}零]{{1,16}})(?:{_DECIMALS})?")
+_KANJI_DECIMALS = re.compile(_DECIMALS)
+# A newspaper's 3・5% is a decimal, but 1・2位 is a list.
+_DOTTED_DECIMAL = re.compile(r"(0|[0-9]{1,3}(?=・[0-9]{1,3}(?:%|倍|ポイント|パーセント)))・([0-9]{1,3})(?![0-9・])")
+_AND = re.compile("と|また|又")
 _PLACE = re.compile(r" ?([十百千])(?![葉代歳貨科])")
-_MYRIAD = re.compile(r"( ?)(余?)([万億兆])(?![博全能候])")
+_MYRIAD = re.compile(r"( ?)(余り?|あまり)?([万億兆])(?![博全能候])")
 _TENTHS = re.compile(rf"割(?![合り])(?:(半)(?!ば)|([0-9{_DIGITS}])分(?!の)(?:([0-9{_DIGITS}])厘)?)?")
 _HALF = re.compile(r"半(?:数|分|年(?!度))")
 _AND_A_HALF = re.compile(r"半(?![ばの期数分導島額減])|半(?=の)")
@@ -34,6 +39,7 @@ _UNIT_LINE = re.compile(r"(?:単位\s?:?\s?|[(〔\[])\Z")
 
 _IDIOMS = phrase_set(_WORDS["idioms"])
 _BEFORE_WORD_ONE = phrase_set(_WORDS["before_word_one"])
+_BEFORE_PLACE_NAME = tuple(listed(_WORDS["before_place_name"]))
 _VAGUE = tuple(listed(_WORDS["vague_prefixes"]))
 _ORDINAL_COUNTERS = frozenset(listed(_WORDS["ordinal_counters"]))
 _MINUTES = ("十分間", "十分後", "十分前", "十分以", "十分ほど", "十分程度", "二分間", "二分後")
@@ -44,20 +50,19 @@ def is_kanji(character: str) -> bool:
 
 
 def _coefficient(text: str, at: int, decimal_mark: str | None) -> Quantity | None:
-    if "0" <= text[at : at + 1] <= "9":
-        return read_digits(text, at, decimal_mark)
-    digits = _KANJI_DIGITS.match(text, at)
+    digits = _DOTTED_DECIMAL.match(text, at) or _KANJI_DIGITS.match(text, at)
     if digits is None:
-        return None
+        return read_digits(text, at, decimal_mark) if "0" <= text[at : at + 1] <= "9" else None
     decimals = digits[2] or ""
     value = Decimal(f"{digits[1]}.{decimals}".translate(_TO_ARABIC))
-    return replace(figure(at, digits.end(), value, ONE.scaleb(-len(decimals))), in_words=True)
+    return replace(figure(at, digits.end(), value, ONE.scaleb(-len(decimals))), in_words=not digits[1].isascii())
 
 
 def _below_myriad(text: str, at: int, decimal_mark: str | None, head: Quantity | None = None) -> Quantity | None:
     """三百二十, 5千 or 2,435."""
     total, last_place, end, ceiling, scale = Decimal(0), ONE, at, Decimal("Infinity"), ONE
-    first = part = head or _coefficient(text, at, decimal_mark)
+    is_read = head and not text.startswith("・", head.end)
+    first = part = head if is_read else _coefficient(text, at, decimal_mark)
     while (place := _PLACE.match(text, part.end if part else end)) and _PLACES[place[1]] < ceiling:
         ceiling = _PLACES[place[1]]
         total += ceiling * (part.value if part else 1)
@@ -69,6 +74,9 @@ def _below_myriad(text: str, at: int, decimal_mark: str | None, head: Quantity |
         return first
     if part and part.value < ceiling:
         total, last_place, end = total + part.value, part.last_place, part.end
+    elif decimals := _KANJI_DECIMALS.match(text, end):
+        last_place, end = ONE.scaleb(-len(decimals[1])), decimals.end()
+        total += int(decimals[1].translate(_TO_ARABIC)) * last_place
     in_words = first is None or first.in_words
     number = replace(figure(at, end, total, last_place), in_words=in_words)
     if first and first.other_value is not None:
@@ -82,6 +90,8 @@ def read_numeral(text: str, at: int, decimal_mark: str | None, head: Quantity | 
     group = _below_myriad(text, at, decimal_mark, head)
     while group and (myriad := _MYRIAD.match(text, group.end)):
         size = _MYRIADS[myriad[3]]
+        if number and size > ceiling:  # 1万5000億
+            return spanning(scaled_by(_plus(number, group, ONE, group.end), size), at, myriad.end())
         if group.value * size >= ceiling:
             return number
         if number is None:
@@ -106,7 +116,7 @@ def _plus(number: Quantity, group: Quantity, size: Decimal, end: int) -> Quantit
 
 
 def with_parts(text: str, number: Quantity, decimal_mark: str | None) -> Quantity:
-    """3割5分 as a percentage; 3分の1 and 2と4分の1 as fractions."""
+    """3割5分 as a percentage; 3分の1 and 2と4分の1 as fractions; ダース."""
     if number.value <= 20 and (tenths := _TENTHS.match(text, number.end)):
         value, last_place = number.value * 10, number.last_place * 10
         for digit, place in (("5" if tenths[1] else tenths[2], ONE), (tenths[3], Decimal("0.1"))):
@@ -114,9 +124,11 @@ def with_parts(text: str, number: Quantity, decimal_mark: str | None) -> Quantit
                 value, last_place = value + int(digit.translate(_TO_ARABIC)) * place, place
         share = figure(number.start, tenths.end(), value, last_place)
         return replace(share, unit=unit_named("%"), in_words=number.in_words)
-    if text.startswith("と", number.end) and (denominator := read_numeral(text, number.end + 1, decimal_mark)):
+    if text.startswith("ダース", number.end):
+        return figure(number.start, number.end + 3, number.value * 12)
+    joint = _AND.match(text, number.end)
+    if joint and (denominator := read_numeral(text, joint.end(), decimal_mark)):
         part = _fraction(text, denominator, decimal_mark)
-        # 3分の1と3分の2 are two fractions, but `number` is whole here.
         if part and part.value < 1 and number.value < 1000 and number.last_place == 1:
             return replace(fraction(number.start, part.end, number.value + part.value), in_words=number.in_words)
     return _fraction(text, number, decimal_mark) or number
@@ -150,6 +162,8 @@ def is_idiom(text: str, at: int) -> bool:
     """Whether the numerals at `at` are part of an ordinary word: 一部, 統一, 十分な, 第三者."""
     if text[at] == "一" and _BEFORE_WORD_ONE.ending(text, at):
         return True
+    if text.endswith(_BEFORE_PLACE_NAME, 0, at) and text.startswith("条", at + 1):
+        return True
     if text[at - 1 : at] == "第":
         return _IDIOMS.starting(text, at - 1) is not None
     if text.startswith(("の一つ", "の一人"), max(0, at - 1)):
@@ -172,7 +186,7 @@ def is_vague(text: str, number: Quantity) -> bool:
         return False
     if number.in_words:
         return text[start] in _PLACES
-    return text[start:end].rstrip("万億") in ("10", "100", "1000") and not is_kanji(text[max(0, start - 2) : start - 1])
+    return text[start:end] in ("10", "100", "1000") and not is_kanji(text[max(0, start - 2) : start - 1])
 
 
 def states_a_number(text: str, number: Quantity) -> bool:

@@ -128,9 +128,9 @@ def _joined_name(text: str, digits: Quantity, floor: int) -> Quantity | None:
     is_acronym = word[-1].isupper() or not word[1:].islower()
     if hyphenated and text[end] == "-" and not (word[0].isupper() and is_acronym) and not _NAMES.ending(text, end):
         return None
-    if not hyphenated and word.islower() and len(word) > 3 and text[digits.end : digits.end + 1] in (" ", ""):
-        if digits.value >= 100 or digits.last_place < 1:  # a lost space, as in "reached1,200"
-            return None
+    may_have_lost_space = not hyphenated and word[1:].islower() and len(word) > 3  # reached1,200
+    if may_have_lost_space and (digits.value >= 100 or digits.last_place < 1):
+        return None
     rest = _NAME_GOES_ON.match(text, digits.start)
     assert rest
     return label(start, max(rest.end(), digits.start + 1), digits.value)
@@ -142,7 +142,7 @@ def _name_after(text: str, digits: Quantity) -> Quantity | None:
         return None
     rest = _NAME_GOES_ON.match(text, digits.end)
     assert rest
-    return label(digits.start, rest.end(), digits.value)
+    return label(digits.start, rest.end(), digits.value) if len(rest[0]) <= 3 else None
 
 
 def _pointer(text: str, digits: Quantity) -> Quantity | None:
@@ -175,7 +175,7 @@ def as_article(text: str, ordinal: Quantity, earlier: Sequence[Quantity]) -> Qua
         goes_on = previous and previous.form is Form.LABEL and previous.end == ordinal.start
         return replace(ordinal, form=Form.LABEL, unit=None) if goes_on else None
     counter = _POINTER_COUNTER.match(text, ordinal.end - (ordinal.unit is not None))
-    if counter is None or counter[0] == "号" and not (earlier and earlier[-1].end == ordinal.start):
+    if counter is None or (counter[0] == "号" and not (earlier and earlier[-1].end == ordinal.start)):
         return None
     lead = ordinal.start - text.endswith(("の", "」", " "), 0, ordinal.start)
     goes_on_from_claim = earlier and earlier[-1].form is Form.ORDINAL and earlier[-1].end >= lead

@@ -124,9 +124,9 @@ def _shared(text: str, first: Quantity, last: Quantity, is_tight: bool) -> tuple
     elif last.unit:
         # "Gave 5 to $10" and "rose 300 to 5%" are no ranges.
         has_sign = not last.in_words and not text[last.start].isdigit() and text[last.start] not in "-−+.△▲"
-        if has_sign or (not is_tight and last.unit.name == "%" and first.value > max(100, last.value)):
+        if has_sign or (not is_tight and last.unit.name == "%" and first.value > 100 and first.value > last.value):
             return None
-        first = replace(first, unit=last.unit, other_value=first.other_value)
+        first = replace(first, unit=last.unit)
     # 500 to 2 million does not begin at 500 million.
     if is_open and last.scaled and not first.scaled and abs(first.value) * last.scale < abs(last.value) * 10:
         first = scaled_by(first, last.scale)

@@ -64,7 +64,7 @@ def _from_digits(text: str, at: int, earlier: list[Quantity], decimal_mark: str 
         return [known]
     digits = read_digits(text, at, decimal_mark)
     amount = amounts.from_digits(text, digits, earlier[-1].end if earlier else 0, decimal_mark)
-    if is_japanese and japanese.is_vague(text, amount) or japanese.is_vague(text, digits):
+    if japanese.is_vague(text, digits):
         return []
     return [labels.as_label(text, digits, amount, earlier) or english_dates.as_year(text, amount) or amount]
 
