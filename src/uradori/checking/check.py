@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from uradori.checking.citations.bibtex import is_bibtex
 from uradori.checking.citations.claims import citation_claim
 from uradori.checking.draft import Draft
+from uradori.checking.numbers import check_numbers
 from uradori.checking.quotes.claims import check_quotes
 from uradori.core.claims import Claim, Origin, Unavailable
 from uradori.core.progress import Progress, silent
@@ -25,7 +26,8 @@ def check_draft(
     read = Draft(draft, sources, unavailable, [*bibliographies, *in_hand])
     quotes = list(check_quotes(read, progress))
     citations = [citation_claim(draft.text, marker, read.shelf) for marker in read.markers]
-    return tuple(sorted([*quotes, *citations], key=lambda claim: (claim.start, -claim.end)))
+    numbers = check_numbers(read, quotes, progress)
+    return tuple(sorted([*quotes, *citations, *numbers], key=lambda claim: (claim.start, -claim.end)))
 
 
 def _is_copy(document: Document, draft: Document) -> bool:

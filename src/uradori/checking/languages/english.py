@@ -13,9 +13,10 @@ from uradori.checking.languages.words import PUNCTUATION, SUBSTANCE, Part, Word
 from uradori.checking.quantities.model import Form, Quantity, When
 
 _LETTER = r"A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0370-\u052f\uac00-\ud7af"
-WORD = rf"(?:[A-Z]\.)+[A-Z](?![a-z])|[{_LETTER}0-9]+(?:'(?!(?:s|t|ll|re|ve|d|m)\b)[{_LETTER}]+)*"
+CAMEL = r"(?:[A-Z][a-z]{2,}|[a-z]{3,})(?=[A-Z][a-z]{2})"  # the first word of bodyMass, as data files name things
+_WORD = rf"(?:[A-Z]\.)+[A-Z](?![a-z])|{CAMEL}|[{_LETTER}0-9]+(?:'(?!(?:s|t|ll|re|ve|d|m)\b)[{_LETTER}]+)*"
 _TOKEN = re.compile(
-    rf"[A-Za-z]+(?=n't)|n't|'(?:s|ll|re|ve|d|m)\b|[Nn]on-[a-z]+|{WORD}|--|[&{re.escape(''.join(PUNCTUATION))}]"
+    rf"[A-Za-z]+(?=n't)|n't|'(?:s|ll|re|ve|d|m)\b|[Nn]on-[a-z]+|{_WORD}|--|[&{re.escape(''.join(PUNCTUATION))}]"
 )
 _COMMON_ENDING = re.compile(r"...(?:ly|ing|ed|[ts]ions?|ments?|ity|ities|ness|[ae]nce|ists|ers|ants|ents|als)$")
 _LONGEST_PHRASE = 4
@@ -54,6 +55,8 @@ def settled(sentence: list[Word]) -> Iterator[Word]:
             word = replace(word, part=_part_in_lower_case(word.text.lower()))
         elif word.text.lower() in ("up", "down") and not _is_movement(sentence, index):
             word = replace(word, part=Part.FUNCTION, concept="")
+        elif word.text == "fall" and index and sentence[index - 1].text in ("in", "last", "this", "next"):
+            word = replace(word, concept="")  # the season
         elif word.concept == "forecast" and index and sentence[index - 1].text in ("as", "than"):
             word = replace(word, concept="")  # "as expected" tells of what came true
         elif word.part is Part.NEGATION and following and following.text in ("only", "just", "including"):
@@ -152,11 +155,6 @@ def _forms(entry: str) -> set[str]:
     )
     past = {word[:-1] + "ied"} if consonant_y else {root + "ed" for root in roots}
     return {word, plural, *past, *(root + "ing" for root in roots | {word})}
-
-
-def spaced(label: str) -> str:
-    """A column's name in a data file as words: body_mass, bodyMass."""
-    return re.sub(r"(?<=[a-z]{3})(?=[A-Z][a-z])", " ", label) if " " not in label else label
 
 
 def months(label: str) -> Iterator[Quantity]:

@@ -19,7 +19,8 @@ _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday",
 _WEEKDAY = re.compile(rf"(?<!last )(?<!next )(?<!every )\b({'|'.join(_WEEKDAYS)})\b(?!,? \(?(?:[A-Z][a-z]+\.? )?\d)")
 _PUBLISHED = re.compile(r"(?i)publish|posted|release|\bdate|公開|掲載|配信|発表|公表")
 _UPDATED = re.compile(r"(?i)updated|modified|更新")
-_NEAR = datetime.timedelta(days=150)
+_LOOKS_AHEAD = re.compile(r"\b(?:will|scheduled|expected|due|set to|plans?)\b|予定|見込")
+_NEAR = datetime.timedelta(days=240)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,12 +67,22 @@ def relative_dates(text: str, today: datetime.date) -> Iterator[Quantity]:
         else:
             yield _dated(match, When(today.year + years))
     for match in _WEEKDAY.finditer(text):
-        # Any other weekday may lie before or after the page's own.
-        if match[1] == _WEEKDAYS[today.weekday()]:
-            yield _dated(match, _when(today))
+        # The coming one in a sentence that looks ahead, otherwise the last.
+        ahead = (_WEEKDAYS.index(match[1]) - today.weekday()) % 7
+        days = ahead if looks_ahead(text) else -(-ahead % 7)
+        yield _dated(match, _when(today + datetime.timedelta(days=days)))
 
 
-def with_year(date: Quantity, earlier: Sequence[When], today: datetime.date | None) -> Quantity:
+def bare_months(text: str) -> Iterator[Quantity]:
+    """The "June" of "in June", which is no claim in a draft but dates a statement in a source."""
+    names = vocabulary("en")["months"].title().split()
+    for match in re.finditer(
+        rf"(?:(?<=[Ii]n )|(?<=[Ff]or )|(?<=ince )|(?<=ntil ))({'|'.join(names)})\b(?![ ,]+(?:of )?\d| [A-Z])", text
+    ):
+        yield _dated(match, When(month=names.index(match[1]) + 1))
+
+
+def with_year(date: Quantity, text: str, earlier: Sequence[When], today: datetime.date | None) -> Quantity:
     """A day or month that lacks its year, with that of the date before it, or else of the page's own date."""
     when = date.when
     if when is None or when.year is not None or when.month is None:
@@ -81,11 +92,22 @@ def with_year(date: Quantity, earlier: Sequence[When], today: datetime.date | No
         if last.month is not None and when.month < last.month:
             return date
         return replace(date, when=replace(when, year=last.year)) if not last.fiscal else date
-    for year in (today.year, today.year - 1, today.year + 1) if today else ():
-        day = _day(replace(when, year=year, day=when.day or 15))
-        if today and day and abs(day - today) <= _NEAR:
-            return replace(date, when=replace(when, year=year))
-    return date
+    if today is None:
+        return date
+    days = [
+        _day(replace(when, year=year, day=when.day or 15))
+        for year in (today.year, today.year + (1 if looks_ahead(text) else -1))
+    ]
+    fitting = [
+        day
+        for day in days
+        if day and abs(day - today) <= _NEAR and (day - today).days * (1 if looks_ahead(text) else -1) >= -45
+    ]
+    return replace(date, when=replace(when, year=fitting[0].year)) if fitting else date
+
+
+def looks_ahead(text: str) -> bool:
+    return bool(_LOOKS_AHEAD.search(text))
 
 
 def covers(period: When, other: When) -> bool:

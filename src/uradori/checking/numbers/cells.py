@@ -165,7 +165,7 @@ def _lookups(assertion: Assertion, source: Source, grid: Grid) -> Iterator[Looku
     }
     found = 0
     for column in undominated(columns):
-        rows = namer.rows(column)
+        rows = namer.without(columns[column]).rows(column) or namer.rows(column)
         for row in undominated(rows):
             if (rows[row].used or columns[column].used) and (found := found + 1) <= _MOST_CELLS:
                 yield Lookup(source, grid, row, column, (rows[row], columns[column]))
@@ -237,6 +237,7 @@ def unaccounted(assertion: Assertion, lookup: Lookup, candidate: Candidate, work
         word.part in (Part.NOUN, Part.VERB) and strength(word, candidate.terms) >= 0.5
         for _, word in mention.attached(0.5)
     )
+    has_measure = has_measure or any(strength(word, labelled) for word in mention.unit_words)
     has_name = any(word.part is Part.NAME and strength(word, labelled) for _, word in mention.attached(0.4))
     for at, word in lacking:
         beside = [
@@ -247,7 +248,9 @@ def unaccounted(assertion: Assertion, lookup: Lookup, candidate: Candidate, work
             for other in beside
         )
         if word.part is Part.NAME:
-            is_other_row = bool(lookup.grid.rows_with(set(word.keys))) and not has_name
+            is_other_row = bool(lookup.grid.rows_with(set(word.keys))) and (
+                not has_name or mention.weights[at] > lookup.firmness + 0.1
+            )
             is_stranger = not strength(word, lookup.source.keys) and (
                 not has_name or at in subject_before(words, mention.at) or _narrows(mention, at, labelled)
             )
@@ -294,7 +297,12 @@ def _fit(assertion: Assertion, lookup: Lookup, candidate: Candidate) -> float:
         )
         for cue in cues
     )
-    return 0.5 * min(1.0, lookup.firmness) + 0.5 * held / (sum(cue.weight for cue in cues) or 1)
+    said = [
+        strength(word, assertion.mention.terms) > 0
+        for label in lookup.grid.column_labels(lookup.column)
+        for word in label.words
+    ]
+    return 0.1 * all(said) + 0.4 * min(1.0, lookup.firmness) + 0.5 * held / (sum(cue.weight for cue in cues) or 1)
 
 
 def _only_unit_unknown(assertion: Assertion, candidate: Candidate) -> bool:

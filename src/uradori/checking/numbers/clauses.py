@@ -59,7 +59,10 @@ def subject_before(words: Sequence[Word], end: int) -> range:
     first = range(0)
     for name in reversed(list(names(words[:end]))):
         following = [word.text for word in words[name.stop : name.stop + 2]]
-        if "who" in following or "which" in following or (following[:1] == ["'s"] and end - name.stop <= 4):
+        is_recalled = any(word.text in ("he", "she") for word in words[name.stop : end])
+        if ("who" in following or "which" in following) or (
+            following[:1] == ["'s"] and (end - name.stop <= 4 or is_recalled)
+        ):
             return name
         before = next((word for word in reversed(words[: name.start]) if word.text.lower() not in _ARTICLES), None)
         if governor(words, name.start) == "は" or (

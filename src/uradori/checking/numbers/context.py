@@ -43,7 +43,15 @@ def _other_period(assertion: Assertion, candidate: Candidate) -> str:
             continue
         if candidate.dates and not any(other.when and date.when and covers(date.when, other.when) for other in given):
             return f"The source gives it for another period than {written}."
-        return f"The source does not say that it is for {written}."
+        # A statement with no date, on a page of that very period, is of that period. The date is still unverified.
+        today = candidate.source.date
+        if (
+            given
+            or today is None
+            or date.when is None
+            or not covers(date.when, When(today.day.year, today.day.month, today.day.day))
+        ):
+            return f"The source does not say that it is for {written}."
     return ""
 
 

@@ -10,10 +10,10 @@ from uradori.checking.numbers.assertion import Assertion, assertions
 from uradori.checking.numbers.candidate import Verdict
 from uradori.checking.numbers.cells import in_tables
 from uradori.checking.numbers.derived import says_derived
-from uradori.checking.numbers.grid import Grid
 from uradori.checking.numbers.operands import derived_verdict
-from uradori.checking.numbers.prose import in_prose, passages_for
-from uradori.checking.numbers.source import Source, source_of
+from uradori.checking.numbers.prose import in_prose
+from uradori.checking.numbers.retrieval import reach
+from uradori.checking.numbers.source import source_of
 from uradori.checking.quantities.comparing import agreement
 from uradori.core.claims import Claim, Evidence, Kind, Reason, Status
 from uradori.core.progress import Progress, silent
@@ -109,9 +109,9 @@ def _verdict(assertion: Assertion) -> Verdict:
 def _against(assertion: Assertion, documents: Sequence[Document]) -> Verdict:
     """The sources' verdicts as one. Each speaks for itself: one that disagrees does not undo another's support."""
     sources = [source_of(document) for document in documents]
-    passages = passages_for(assertion, sources)
+    passages, grids = reach(assertion, sources)
     prose = _unless_barred(in_prose(assertion, passages, sources))
-    tables = _unless_barred(in_tables(assertion, _grids(sources, passages)))
+    tables = _unless_barred(in_tables(assertion, grids))
     ranked = sorted([tables, prose], key=lambda verdict: verdict.fit, reverse=True)
     agreeing = next((verdict for verdict in ranked if verdict.reason.status is Status.VERIFIED), None)
     differing = next((verdict for verdict in ranked if verdict.reason.status is Status.CONTRADICTED), None)
@@ -119,15 +119,6 @@ def _against(assertion: Assertion, documents: Sequence[Document]) -> Verdict:
         note = f"The source also gives {differing.basis[0].text}, which fits the draft's words better."
         return Verdict(Reason.OTHER_CONTEXT, note, agreeing.basis + differing.basis)
     return agreeing or differing or next((verdict for verdict in ranked if verdict.basis), prose)
-
-
-def _grids(sources: Sequence[Source], passages: Sequence[tuple[Source, int]]) -> list[tuple[Source, Grid]]:
-    """Every table that is at hand, and a PDF's on the pages that the number's words lead to."""
-    tables = [(source, table) for source in sources for table in source.document.tables]
-    for source, index in passages:
-        if page := source.document.page_at(source.passages[index].start):
-            tables += [(source, table) for table in source.document.layout(*source.document.pages[page - 1]).tables]
-    return list(dict.fromkeys((source, source.grid(table)) for source, table in tables if table.cells))
 
 
 def _unless_barred(verdict: Verdict) -> Verdict:
@@ -142,7 +133,7 @@ def _derived(verdicts: Mapping[Assertion, Verdict], previous: Mapping[Assertion,
     for assertion, verdict in verdicts.items():
         if verdict.reason.status is not Status.VERIFIED and says_derived(assertion):
             sources = [source_of(document) for document in assertion.scope.cited]
-            derived = derived_verdict(assertion, verdicts, previous, _grids(sources, passages_for(assertion, sources)))
+            derived = derived_verdict(assertion, verdicts, previous, reach(assertion, sources).grids)
             if derived and (derived.reason is Reason.DERIVED or verdict.reason.status is Status.UNVERIFIED):
                 found[assertion] = _unless_barred(derived)
     return found

@@ -118,15 +118,16 @@ class Grid:
     def column_labels(self, column: int) -> list[Label]:
         """From the top."""
         if column not in self._column_labels:
-            cells = [cell for row in range(self.table.header_rows) for cell in self._cells.get((row, column), ())]
-            self._column_labels[column] = [self._label(cell) for cell in dict.fromkeys(cells)]
+            levels = dict.fromkeys(tuple(self._cells.get((row, column), ())) for row in range(self.table.header_rows))
+            self._column_labels[column] = [self._label(*cells) for cells in levels if cells]
         return self._column_labels[column]
 
     def row_labels(self, row: int, column: int) -> list[Label]:
         """The row's section, then its labels from the left."""
         labels = [replace(self._label(cell), is_section=True) for cell in self._sections.get(row, ())]
         for other in self._labelling(column):
-            labels += [self._label(cell) for cell in self._cells.get((self._ditto.get((row, other), row), other), ())]
+            if cells := self._cells.get((self._ditto.get((row, other), row), other)):
+                labels.append(self._label(*cells))
         return labels
 
     def rows_with(self, keys: set[str]) -> set[int]:
@@ -224,15 +225,15 @@ class Grid:
         content = self._label(cell).sentence
         return _is_value(content) and not any(quantity.when for quantity in content.numbers.values())
 
-    def _label(self, cell: Cell) -> Label:
-        typed = self._text[cell.start : cell.end]
+    def _label(self, *lines: Cell) -> Label:
+        """A PDF may give one label as several lines, with other text between them."""
+        typed = "\n".join(self._text[cell.start : cell.end] for cell in lines)
         if typed not in self._labels:
-            reading = self._read(cell.start, cell.end)
-            text = english.spaced(reading.text)
+            text = read_text("\n".join(self._read(cell.start, cell.end).text for cell in lines)).text
             self._labels[typed] = sentence_of(
                 read_text(text), [*read_quantities(text, self._mark), *english.months(text)]
             )
-        return Label(self._labels[typed], Span(cell.start, cell.end))
+        return Label(self._labels[typed], Span(lines[0].start, lines[0].end))
 
     def _unit(self, labels: Sequence[str]) -> tuple[Decimal, Unit | None]:
         """The nearest word on it wins; a unit line's scale is not for percentages or amounts per head."""

@@ -102,6 +102,6 @@ def _is_joined(between: tuple[Word, ...], most: int) -> bool:
 
 def _leads_to(between: tuple[Word, ...]) -> bool:
     """ "Grew 3%", "a rise of 3%", "growth in exports was 3%", 上昇率は3%."""
-    if any(word.part in BREAKS or word.part is Part.NUMBER and not word.keys[0].startswith("#") for word in between):
+    if any(word.part in BREAKS or word.part is Part.NUMBER and len(between) <= 2 for word in between):
         return False
     return len(between) <= 2 or (len(between) <= 7 and between[-1].part is Part.AUXILIARY)

@@ -37,6 +37,7 @@ class Naming:
 class Namer:
     def __init__(self, grid: Grid, sentence: Sentence, terms: Mapping[str, float]) -> None:
         self._grid = grid
+        self._sentence = sentence
         self._terms = terms
         self._names = terms_of((word, 1.0) for word in sentence.words if word.part is Part.NAME)
         self._dates = [quantity.when for quantity in sentence.numbers.values() if quantity.when]
@@ -54,6 +55,18 @@ class Namer:
         found = {row: self.naming(grid.row_labels(row, column)) for row in sorted(rows)[: 5 * _MANY_ROWS]}
         named = {row: naming for row, naming in found.items() if any(not label.is_section for label in naming.labels)}
         return named or self._unnamed_rows(column)
+
+    def without(self, taken: Naming) -> "Namer":
+        """For the rows, once a column has taken its words: one "total" names one of the two."""
+        once = Counter(key for word in self._sentence.words for key in (*word.keys, f"={word.concept}"))
+        used = {keys for keys, _ in taken.used}
+        words = [
+            word for label in taken.labels for word in label.words if word.keys in used and word.part is not Part.NUMBER
+        ]
+        spent = {key for word in words for key in (*word.keys, f"={word.concept}") if once[key] == 1}
+        return Namer(
+            self._grid, self._sentence, {key: weight for key, weight in self._terms.items() if key not in spent}
+        )
 
     def naming(self, labels: Sequence[Label]) -> Naming:
         used: dict[tuple[str, ...], float] = {}

@@ -1,34 +1,31 @@
 """Finds a number of the draft in the sentences of the sources, and weighs each place against the others."""
 
-import heapq
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from uradori.checking.languages.words import Part, Word
+from uradori.checking.languages.words import SUBSTANCE, Part, Word
 from uradori.checking.numbers.assertion import Assertion
 from uradori.checking.numbers.candidate import Candidate, Verdict, agrees, differs
 from uradori.checking.numbers.context import objection
 from uradori.checking.numbers.movement import movement_of
-from uradori.checking.numbers.sentence import Mention, strength
-from uradori.checking.numbers.source import Source, digits_key, index_keys
+from uradori.checking.numbers.sentence import Mention, date_keys, strength
+from uradori.checking.numbers.source import Source
 from uradori.checking.numbers.tense import tense_of
 from uradori.checking.numbers.wording import focus_of, wording_objection
 from uradori.checking.quantities.comparing import comparable
 from uradori.core.claims import Reason
 from uradori.documents.model import Table
 
-_BY_WORDS = 10  # passages read closely for one number, found by its words
-_BY_DIGITS = 12  # and by its digits
 _AROUND = 0.4  # the worth of a word that only the sentences before have
 _IMPORTANCE = {Part.LIGHT: 0.3, Part.VERB: 0.8}
 
 # The thresholds of a verdict. `fit` is the share of the draft's wording that a place accounts for, `support` the
 # same in words, and `lead` runs from -1 to 1 as the words that tell two places apart favour one or the other.
-VERIFYING_FIT = 0.2
-VERIFYING_SUPPORT = 1.2
+_VERIFYING = {"marked": (0.1, 1.0), "plain": (0.2, 1.2), "small": (0.3, 1.4)}  # fit and support
+_PLAINLY_THE_SAME = 0.7
+VERIFYING_FIT = 0.25
 VERIFYING_LEAD = 0.02
 ACCUSING_FIT = 0.55
 ACCUSING_LEAD = 0.65
@@ -86,35 +83,6 @@ class Place:
         return signed / (sum(worth * gap * gap for worth, gap in zip(worths, gaps, strict=True)) + 0.05)
 
 
-def passages_for(assertion: Assertion, sources: Sequence[Source]) -> list[tuple[Source, int]]:
-    """The passages that share most of a number's words, and the best of those that hold its digits."""
-    keys = {
-        key: cue.weight for cue in assertion.cues for key in _index_keys(cue.word) if cue.word.part is not Part.LIGHT
-    }
-    total = sum(len(source.passages) for source in sources)
-    rarity = {
-        key: math.log(2 + total / (1 + sum(len(source.postings.get(key, ())) for source in sources))) for key in keys
-    }
-    digits = _index_keys(assertion.mention.words[assertion.mention.at])
-    by_words: list[tuple[float, int, int]] = []
-    by_digits: list[tuple[float, int, int]] = []
-    for number, source in enumerate(sources):
-        scores: Counter[int] = Counter()
-        for key, weight in keys.items():
-            scores.update(dict.fromkeys(source.postings.get(key, ()), round(100 * weight * rarity[key])))
-        by_words += [(score, -number, -index) for index, score in scores.most_common(4 * _BY_WORDS)]
-        hits = Counter(index for key in digits for index in source.postings.get(key, ()))
-        by_digits += [(scores[index] + 300 * count, -number, -index) for index, count in hits.items()]
-    chosen = [*heapq.nlargest(_BY_DIGITS, by_digits)]
-    numbered = (
-        entry
-        for entry in sorted(by_words, reverse=True)[: 4 * _BY_WORDS]
-        if sources[-entry[1]].sentence(-entry[2]).numbers
-    )
-    chosen += [entry for entry, _ in zip(numbered, range(_BY_WORDS), strict=False)]
-    return [(sources[-number], -index) for number, index in dict.fromkeys(entry[1:] for entry in chosen)]
-
-
 def in_prose(assertion: Assertion, passages: Sequence[tuple[Source, int]], sources: Sequence[Source]) -> Verdict:
     worth = [cue.weight * _IMPORTANCE.get(cue.word.part, 1.0) * _rarity(cue.word, sources) for cue in assertion.cues]
     places = [
@@ -145,7 +113,11 @@ def in_prose(assertion: Assertion, passages: Sequence[tuple[Source, int]], sourc
         note = agreeing[0].objection or "The source has this value, but too few of the words around it are the draft's."
         return Verdict(Reason.OTHER_CONTEXT, note, (agreeing[0].candidate,), agreeing[0].fit)
     for place in places:
-        if place.fit >= VERIFYING_FIT and place.candidate.quantity.value == assertion.quantity.value:
+        if (
+            place.fit >= VERIFYING_FIT
+            and not assertion.quantity.when
+            and place.candidate.quantity.value == assertion.quantity.value
+        ):
             return Verdict(
                 Reason.OTHER_CONTEXT, f"The source says “{place.candidate.text}”.", (place.candidate,), place.fit
             )
@@ -153,14 +125,18 @@ def in_prose(assertion: Assertion, passages: Sequence[tuple[Source, int]], sourc
 
 
 def _is_enough(place: Place) -> bool:
-    # The same number with the same unit or noun is itself some evidence of the same thing.
-    is_marked = any(place.echoes[:2]) and len(place.candidate.quantity.value.normalize().as_tuple().digits) > 1
-    least = (
-        VERIFYING_FIT / 2
-        if is_marked or place.assertion.quantity.when and place.assertion.quantity.when.day
-        else VERIFYING_FIT
-    )
-    return place.fit >= 0.7 or (place.fit >= least and place.rank >= VERIFYING_SUPPORT * (least / VERIFYING_FIT) ** 0.3)
+    """Whether enough of the draft's words stand by the value. The less likely by chance it is, the fewer it takes."""
+    quantity, mention = place.candidate.quantity, place.mention
+    if not any(strength(cue.word, place.candidate.terms) >= 0.3 for cue in place.assertion.cues):
+        # "Total: 430" may lean on its heading; "Decile 2: 430" is about something of its own.
+        if any(word.part in SUBSTANCE and word.concept != "total" for _, word in mention.attached(0.7)):
+            return False
+    digits = len(quantity.value.normalize().as_tuple().digits)
+    if (quantity.when and quantity.when.day) or (any(place.echoes[:2]) and digits > 1):
+        fit, support = _VERIFYING["marked"]
+    else:
+        fit, support = _VERIFYING["small" if quantity.value < 10 and digits == 1 and not quantity.unit else "plain"]
+    return place.fit >= _PLAINLY_THE_SAME or (place.fit >= fit and place.rank >= support)
 
 
 def _is_rival(assertion: Assertion, place: Place) -> bool:
@@ -170,6 +146,9 @@ def _is_rival(assertion: Assertion, place: Place) -> bool:
 
 def _accuses(assertion: Assertion, rival: Place) -> bool:
     """Only a place that is plainly about the same thing can contradict."""
+    written, given = assertion.quantity.when, rival.candidate.quantity.when
+    if written and given and len(date_keys(written)) > len(date_keys(given)) and rival.fit < 0.8:
+        return False
     focus = focus_of(assertion.mention)
     if focus and not any(strength(word, rival.candidate.terms) >= 0.6 for word in focus):
         return False
@@ -210,12 +189,6 @@ def _candidates(assertion: Assertion, source: Source, index: int) -> Iterator[tu
 def _is_cell(source: Source, table: Table, mention: Mention) -> bool:
     """A table's values are read by their row and column, never by the words that happen to stand near them."""
     return table.start <= mention.span.start < table.end and not source.grid(table).is_prose_at(mention.span.start)
-
-
-def _index_keys(word: Word) -> set[str]:
-    if word.part is Part.NUMBER:
-        return index_keys(word.text) | {digits_key(key) for key in word.keys[:1]}
-    return {*word.keys, f"={word.concept}"} - {"="}
 
 
 def _rarity(word: Word, sources: Sequence[Source]) -> float:

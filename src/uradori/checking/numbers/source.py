@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary, proxy
 
 from uradori.checking.languages import english, japanese
 from uradori.checking.languages.words import Part
-from uradori.checking.numbers.calendar import PageDate, page_date, relative_dates, with_year
+from uradori.checking.numbers.calendar import PageDate, bare_months, page_date, relative_dates, with_year
 from uradori.checking.numbers.grid import Grid
 from uradori.checking.numbers.sentence import Sentence, analyse, terms_of, with_quantities
 from uradori.checking.quantities import decimal_mark_of
@@ -20,11 +20,12 @@ from uradori.checking.reading import plain, read_stretch
 from uradori.checking.sentences import sentences
 from uradori.documents.model import Block, Document, Markup, Role, Span, Table
 
-_ENGLISH = re.compile(r"[^\W\d_\u3000-\u9fff]{2,}")
+_ENGLISH = re.compile(rf"{english.CAMEL}|[^\W\d_\u3000-\u9fff]{{2,}}")
 _DIGITS = re.compile(r"\d[\d,.]*")
 _NOTE_MARK = re.compile(r"\[(?:\d{1,3}(?:[,–-] ?\d{1,3})*|注釈? ?\d+|[a-z]|citation needed|要出典)\]|https?://[!-~]+")
 _LONGEST_SENTENCE = 1500  # anything longer has no stops, and is read in pieces
 _PROSE_CELL = 24  # characters from which a cell is read as a sentence too
+_SHORT_HEADING = 30  # one that is a name, not a headline
 _LOOK_BACK = 3
 
 
@@ -40,7 +41,12 @@ class Surroundings:
 class Source:
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.passages = [span for block in document.blocks if block.role is not Role.TABLE for span in self._cut(block)]
+        self.passages = [
+            span
+            for block in document.blocks
+            if block.role is not Role.TABLE or document.geometry
+            for span in self._cut(block)
+        ]
         self.passages += [span for table in document.tables for span in self._prose_cells(table)]
         self.passages.sort()
         self.postings: dict[str, list[int]] = defaultdict(list)
@@ -51,6 +57,7 @@ class Source:
         self._sentences: dict[int, Sentence] = {}
         self._plain: dict[Span, Sentence] = {}
         self._surroundings: dict[int, Surroundings] = {}
+        self._pages: dict[str, set[int]] = {}
         self._grids: dict[Span, Grid] = {}
 
     @cached_property
@@ -75,8 +82,22 @@ class Source:
 
     @cached_property
     def heading_terms(self) -> dict[str, float]:
-        text = " ".join(self.document.text[block.start : block.end] for block in self._headings)
+        text = " ".join(
+            self.document.text[block.start : block.end]
+            for block in self._headings
+            if block.end - block.start <= _SHORT_HEADING
+        )
         return dict.fromkeys(index_keys(text), 1.0)
+
+    def table_pages(self, key: str) -> set[int]:
+        """The pages of a PDF that have a key."""
+        if self.document.geometry is None:
+            return set()
+        if key not in self._pages:
+            self._pages[key] = {
+                self.document.page_at(self.passages[index].start) or 1 for index in self.postings.get(key, ())
+            }
+        return self._pages[key]
 
     def block_at(self, position: int) -> Block:
         blocks = self.document.blocks
@@ -87,7 +108,7 @@ class Source:
             marks = [Markup(*mark.span()) for mark in _NOTE_MARK.finditer(self.document.text, *span)]
             reading = read_stretch(self.document, *span, marks)
             dates = list(relative_dates(reading.text, self.date.day)) if self.date else []
-            self._plain[span] = analyse(reading, self.decimal_mark, dates)
+            self._plain[span] = analyse(reading, self.decimal_mark, [*dates, *bare_months(reading.text)])
         return self._plain[span]
 
     def sentence(self, index: int) -> Sentence:
@@ -99,7 +120,9 @@ class Source:
                 earlier = [when for before in reversed(self._before(index)) for when in self._years(before)]
                 for at, quantity in sentence.numbers.items():
                     if quantity.when:
-                        changed[at] = with_year(quantity, earlier, self.date.day if self.date else None)
+                        changed[at] = with_year(
+                            quantity, sentence.reading.text, earlier, self.date.day if self.date else None
+                        )
                         earlier.append(quantity.when)
             self._sentences[index] = with_quantities(sentence, changed) if changed else sentence
         return self._sentences[index]

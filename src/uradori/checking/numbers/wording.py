@@ -12,7 +12,9 @@ from uradori.checking.numbers.clauses import names, subject_before
 from uradori.checking.numbers.movement import CHANGE_CONCEPTS
 from uradori.checking.numbers.sentence import Mention, strength
 from uradori.checking.quantities.model import Quantity
+from uradori.documents.model import Role
 
+_NO_HEADINGS = "It stands in a row of numbers whose headings could not be read."
 _SUBJECT = "subject"
 _ARTICLES = ("a", "an", "the", "its", "their", "his", "her", "'s")
 
@@ -57,6 +59,11 @@ def quoted(words: Sequence[Word]) -> str:
 
 def _unreadable_layout(assertion: Assertion, candidate: Candidate, given: Mention) -> str:
     """Numbers side by side are a table that was not read as one, or a chart's axis."""
+    if (
+        candidate.source.block_at(candidate.found.start).role is Role.TABLE
+        and not candidate.source.document.layout(*candidate.found).tables
+    ):
+        return _NO_HEADINGS
     numbers, text = given.sentence.numbers, given.sentence.reading.text
     for left, right in ((given.at - 1, given.at), (given.at, given.at + 1)):
         if left in numbers and right in numbers and _are_alike(numbers[left], numbers[right]):
@@ -65,7 +72,7 @@ def _unreadable_layout(assertion: Assertion, candidate: Candidate, given: Mentio
                 and not numbers[left].in_words
                 and not numbers[right].in_words
             ):
-                return "It stands in a row of numbers whose headings could not be read."
+                return _NO_HEADINGS
     return ""
 
 
@@ -85,9 +92,22 @@ def _other_unit(assertion: Assertion, candidate: Candidate, given: Mention) -> s
         and not _shares(assertion.mention.head, given.terms)
     ):
         return f"In the source it is in {unit.name}."
+    if _is_age(given) and assertion.mention.head and (written is None or written.name != "year"):
+        return "In the source it is an age."
     if written is not None and unit is None and given.head and not _shares(given.head, assertion.mention.terms):
         return f"In the source it counts {quoted(given.head)}."
     return ""
+
+
+def _is_age(mention: Mention) -> bool:
+    """As in "Ito, 43, said"."""
+    around = [word.part for word in mention.words[max(0, mention.at - 2) : mention.at + 2]]
+    return (
+        around[:3] == [Part.NAME, Part.COMMA, Part.NUMBER]
+        and not mention.head
+        and mention.quantity.unit is None
+        and mention.quantity.value < 120
+    )
 
 
 def _negated(assertion: Assertion, candidate: Candidate, given: Mention) -> str:
@@ -153,6 +173,8 @@ def _names(mention: Mention) -> Iterator[tuple[Sequence[Word], str, float]]:
 
 def focus_of(mention: Mention) -> list[Word]:
     """The words that say what a number measures, or what happened on a date."""
+    if _is_age(mention):
+        return []
     if head := [word for word in mention.head if word.part in SUBSTANCE and word.concept not in CHANGE_CONCEPTS]:
         return head
     if (
@@ -180,10 +202,13 @@ def _other_focus(assertion: Assertion, candidate: Candidate, given: Mention) -> 
     if _shares(theirs, assertion.mention.terms, 0.45):
         return ""
     both_counted = assertion.mention.head and given.head and assertion.quantity.unit is None
-    others = [
-        cue for cue in assertion.cues if cue.word.part in (Part.NOUN, Part.VERB, Part.NUMBER) and cue.weight >= 0.45
+    subject = subject_before(assertion.mention.words, assertion.mention.at)
+    held = [
+        cue.word
+        for cue in assertion.cues
+        if cue.weight >= 0.45 and cue.at not in subject and strength(cue.word, candidate.terms) >= 0.45
     ]
-    if both_counted or sum(strength(cue.word, candidate.terms) >= 0.45 for cue in others) < 2:
+    if both_counted or sum({Part.NAME: 0.6, Part.LIGHT: 0.2}.get(word.part, 1) for word in held) < 2:
         return f"The source says it of {quoted(theirs[:1])}, not of {quoted(written[:1])}."
     return ""
 
