@@ -13,11 +13,15 @@ _BETWEEN_ENDS = re.compile(r"\s?(?:[-–—−~,;、]|to|から)\s?")
 _AFTER_INTERVAL = re.compile(r"\s?(?:[)\];,、。]|\.?\Z)")
 _AFTER_ESTIMATE = re.compile(r"\s?[(\[,;、]\s?")
 # The estimate must be named as one: in "12% vs 15% (95% CI 1-5)" the interval is of something unwritten.
-_ESTIMATE = re.compile(
-    r"(?:(?<![A-Za-z])(?:a?(?:OR|HR|RR)|IRR|S?MD|AUC|ICC|[βbBdgrM])|(?i:ratio|risk|difference|mean|estimate|prevalence"
-    r"|incidence|sensitivity|specificity|efficacy|accuracy|coefficient|rate)|比|差|率|平均|感度|特異度)"
-    r"(?:\s?[(\[][A-Za-z]{2,4}[)\]])?\s?(?:[=:,はが]|of|was|is)?\s?\Z"
+_LINK = r"(?:\s?[(\[][A-Za-z]{2,4}[)\]])?\s?(?:[=:,はが]|of|was|is)?\s?\Z"
+_CONTRAST = re.compile(
+    rf"(?:(?<![A-Za-z])(?:a?(?:OR|HR|RR)|IRR|S?MD|[βbBdgr])|\b(?i:ratio|difference|coefficient|relative risk)|比|差){_LINK}"
 )
+_LEVEL = re.compile(
+    r"(?:\b(?:AUC|ICC|M)|\b(?i:risk|mean|estimate|prevalence|incidence|sensitivity|specificity|efficacy|accuracy|rate)"
+    rf"|率|平均|感度|特異度){_LINK}"
+)
+_COMPARISON = re.compile(r"\b(?:vs|versus|compared|than|against|from)\b|対し|比べ|比較", re.IGNORECASE)
 
 
 def estimates_outside(text: str, quantities: Sequence[Quantity]) -> Iterator[Inconsistency]:
@@ -59,7 +63,8 @@ def _is_interval(text: str, level: Quantity, low: Quantity, high: Quantity) -> b
 def _is_estimate(text: str, estimate: Quantity, level: Quantity, end: Quantity) -> bool:
     if not (_is_plain(estimate) and _AFTER_ESTIMATE.fullmatch(text, estimate.end, level.start)):
         return False
-    is_named = _ESTIMATE.search(text, max(0, estimate.start - 30), estimate.start) is not None
+    lead = text[max(0, estimate.start - 30) : estimate.start]
+    is_named = bool(_CONTRAST.search(lead) or (_LEVEL.search(lead) and not _COMPARISON.search(text, 0, estimate.start)))
     return is_named and end.unit in (None, estimate.unit) and estimate.scale == end.scale
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import product
 
 from uradori.checking.consistency.distributions import p_of_chi_square, p_of_f, p_of_r, p_of_t, p_of_z
 from uradori.checking.consistency.model import Inconsistency
@@ -38,20 +39,28 @@ _TAILS: dict[str, Callable[..., float]] = {"t": p_of_t, "r": p_of_r, "F": p_of_f
 @dataclass(frozen=True, slots=True)
 class _Test:
     kind: str
-    degrees: tuple[float, ...]
+    degrees: tuple[Decimal, ...]
     statistic: Quantity
 
-    def p(self, shift: Decimal = Decimal(0)) -> float:
-        return _TAILS[self.kind](float(max(Decimal(0), abs(self.statistic.value) + shift)), *self.degrees)
+    def p(self) -> float:
+        return _TAILS[self.kind](float(abs(self.statistic.value)), *map(float, self.degrees))
 
     def possible_p(self) -> tuple[float, float]:
-        """The least and greatest p that a statistic which rounds to the written one can have."""
-        half = self.statistic.last_place / 2
-        return self.p(half), self.p(-half)
+        """The least and greatest p that the figures can have had before they were rounded."""
+        size, half = abs(self.statistic.value), self.statistic.last_place / 2
+        sizes = float(max(size - half, Decimal(0))), float(size + half)
+        values = [_TAILS[self.kind](*figures) for figures in product(sizes, *map(_before_rounding, self.degrees))]
+        return min(values), max(values)
 
     @property
     def has_direction(self) -> bool:
         return self.kind in ("t", "r", "z") or self.degrees[0] == 1
+
+
+def _before_rounding(df: Decimal) -> set[float]:
+    places = int(df.as_tuple().exponent)
+    half = Decimal(5).scaleb(places - 1) if places else 0
+    return {float(df - half), float(df + half)}
 
 
 def wrong_p_values(text: str, quantities: Sequence[Quantity]) -> Iterator[Inconsistency]:
@@ -76,7 +85,7 @@ def wrong_p_values(text: str, quantities: Sequence[Quantity]) -> Iterator[Incons
 def _test(named: re.Match[str], statistic: Quantity) -> _Test | None:
     kind = next(kind for kind in _TAILS if named[kind])
     groups = named.groupdict()
-    degrees = tuple(float(df) for df in (groups.get(f"{kind}_df"), named["within"]) if df)
+    degrees = tuple(Decimal(df) for df in (groups.get(f"{kind}_df"), named["within"]) if df)
     is_plain = (
         statistic.other_value is None and not (statistic.unit or statistic.scaled) and abs(statistic.value) < 10**9
     )

@@ -107,6 +107,10 @@ def as_label(text: str, digits: Quantity, amount: Quantity, earlier: Sequence[Qu
         return None
     if name := _joined_name(text, digits, floor):
         return name
+    if (
+        amount.value == 1 and amount.unit and text.startswith(("当たり", "あたり"), amount.end)
+    ):  # 1人当たり is "per person"
+        return label(amount.start, amount.end, 1)
     if amount.form is Form.ORDINAL:
         return as_article(text, amount, earlier)
     if amount.unit or amount.scaled or amount.fraction:

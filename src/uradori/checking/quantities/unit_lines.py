@@ -25,12 +25,14 @@ _FILLERS, _SHARES = phrase_set(_WORDS["fillers"]), phrase_set(_WORDS["shares"])
 
 _BRACKETED = re.compile(r"[(\[〔【<]([^()\[\]〔〕【】<>]{1,120})[)\]〕】>]")
 _DECLARED = re.compile(r"(?:単位|\b[Uu]nits?\s?(?=:))\s?[:は]?\s?([^()\n]{1,60})")
-_INTRODUCED = re.compile(r"(?<![A-Za-z])in\s|[,:;/]\s*|\s[-–]\s", re.IGNORECASE)
+_INTRODUCED = re.compile(r"(?<![A-Za-z])in\s|(?<![0-9])[,:;]\s*|\s[-–]\s", re.IGNORECASE)
 _EXCEPTION = re.compile(r",?\s(?:except|unless)\b.*", re.IGNORECASE | re.DOTALL)
 _PARTS = re.compile(r"[;、]|,(?!000)|・")
 _GAP = re.compile(r"[\s.:]*(?:(?:19|20)[0-9]{2}\s)?")
 _TOKEN = re.compile(r"[^\s_]+")
 _SHARE_MARK = re.compile(r"(?<![0-9])(?<![0-9] )(?:%|\b(?:percent(?:age)?|per cent|pct)\b)", re.IGNORECASE)
+# "Deaths per 1,000" and "Loans over $1 million" do not give the unit of their figures.
+_IN_A_PHRASE = re.compile(r"^(?:per|a|one) |[1-9](?![0-9]{3} )(?<![a-z][23])", re.IGNORECASE)
 _LONGEST_LINE = 400
 
 
@@ -49,7 +51,9 @@ def read_unit_line(text: str) -> UnitLine:
 
 def _stretches(text: str) -> Iterator[str]:
     """The places where a header states its unit, the plainest first."""
-    yield from (found[1] for found in _DECLARED.finditer(text))
+    if declared := _DECLARED.search(text):
+        yield declared[1]
+        return
     yield from (
         found[1] for found in _BRACKETED.finditer(text) if found[1] not in ("s", "S") or text[found.start() - 1] == " "
     )
@@ -57,13 +61,17 @@ def _stretches(text: str) -> Iterator[str]:
     if _is_telling(bare):
         yield bare
     for introduced in _INTRODUCED.finditer(bare):
-        if introduced[0].lower().startswith("in") or (_is_telling(bare[introduced.end() :]) and introduced[0] != "/"):
+        if introduced[0].lower().startswith("in") or _is_telling(bare[introduced.end() :]):
             yield bare[introduced.end() :]
     tokens = _TOKEN.findall(bare)
     for count in (3, 2, 1):
         ending = " ".join(tokens[-count:])
         is_suffix = count == 1 and "_" in bare and (len(ending) > 1 or ending in ("g", "m", "s", "h"))
-        if len(tokens) > count and tokens[-count - 1].lower() != "per" and (is_suffix or _is_telling(ending)):
+        if (
+            len(tokens) > count
+            and not _IN_A_PHRASE.search(f"{tokens[-count - 1]} {ending}")
+            and (is_suffix or _is_telling(ending))
+        ):
             yield ending.upper() if is_suffix and currency_starting(ending.upper(), 0) else ending
 
 
