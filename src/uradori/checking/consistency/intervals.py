@@ -15,7 +15,8 @@ _AFTER_ESTIMATE = re.compile(r"\s?[(\[,;、]\s?")
 # The estimate must be named as one: in "12% vs 15% (95% CI 1-5)" the interval is of something unwritten.
 _LINK = r"(?:\s?[(\[][A-Za-z]{2,4}[)\]])?\s?(?:[=:,はが]|of|was|is)?\s?\Z"
 _CONTRAST = re.compile(
-    rf"(?:(?<![A-Za-z])(?:a?(?:OR|HR|RR)|IRR|S?MD|[βbBdgr])|\b(?i:ratio|difference|coefficient|relative risk)|比|差){_LINK}"
+    rf"(?:(?<![A-Za-z])(?:a?(?:OR|HR|RR)|IRR|S?MD|[βbBdgr])"
+    rf"|\b(?i:ratio|difference|coefficient|relative risk)|比|差){_LINK}"
 )
 _LEVEL = re.compile(
     r"(?:\b(?:AUC|ICC|M)|\b(?i:risk|mean|estimate|prevalence|incidence|sensitivity|specificity|efficacy|accuracy|rate)"

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from uradori.checking.quantities import english, japanese
 from uradori.checking.quantities.digits import with_fraction, with_power
+from uradori.checking.quantities.english_units import metres_or_millions, pounds_of
 from uradori.checking.quantities.figures import negated, spanning
 from uradori.checking.quantities.model import Form, Quantity, Unit
 from uradori.checking.quantities.phrases import before_space, is_letter, past_space, word_before
@@ -124,9 +125,9 @@ def _with_unit(text: str, number: Quantity) -> Quantity:
         unit = unit_named("代")
     measured = replace(spanning(number, number.start, end), unit=unit)
     if typed == "m" and not joint[0]:
-        settled = english.metres_or_millions(text, measured)
+        settled = metres_or_millions(text, measured)
         return settled if settled.unit else _with_unit(text, settled)
-    return replace(measured, unit=english.pounds_of(text, measured)) if unit.name == "pound" else measured
+    return replace(measured, unit=pounds_of(text, measured)) if unit.name == "pound" else measured
 
 
 def _belongs_to_next(text: str, typed: str, unit: Unit, joint: re.Match[str]) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from uradori.checking.quantities.figures import figure, fraction, scaled_by, spanning
-from uradori.checking.quantities.model import Form, Quantity, Unit
+from uradori.checking.quantities.model import Form, Quantity
 from uradori.checking.quantities.phrases import (
     Phrases,
     listed,
@@ -53,16 +53,13 @@ OPENING_WORDS = frozenset({*_CARDINALS, *ORDINALS, *_MULTIPLES, "a", "an", "half
 _BEFORE_PRONOUN, _AFTER_PRONOUN = word_set("before_pronoun_one"), phrase_set(_WORDS["after_pronoun_one"])
 _BEFORE_ORDINAL, _NOT_ORDINALS = word_set("before_ordinal"), phrase_set(_WORDS["not_ordinals"])
 _BEFORE_PERIOD, _BEFORE_FRACTION = word_set("before_period"), word_set("before_fraction")
-_AFTER_FRACTION, _AFTER_METRES = word_set("after_fraction"), word_set("after_metres")
-_PLURALS, _NOT_PLURALS = word_set("plurals_without_s"), word_set("not_plurals")
-_MONEY_CUES, _WEIGHT_CUES = word_set("money_cues"), word_set("weight_cues")
+_AFTER_FRACTION = word_set("after_fraction")
 
 _NEXT_WORD = re.compile(r"\s{0,4}-?\s{0,4}([A-Za-z]{1,20})(?![A-Za-z])")
 _JOINT = re.compile(r"\s{0,4}-?\s{0,4}")
 _OF_A = re.compile(r"(?:\s+of)?[\s-]+an?(?=[\s-])", re.IGNORECASE)
 _ORDINAL_ENDING = re.compile(r"(?:st|nd|rd|th|ST|ND|RD|TH|ˢᵗ|ⁿᵈ|ʳᵈ|ᵗʰ)(?![A-Za-z])")
 _CENTURY = re.compile(r"[\s-]+century\b", re.IGNORECASE)
-_CUE_REACH = 80
 
 
 def _next(text: str, at: int) -> tuple[str, int]:
@@ -286,33 +283,3 @@ def _and_a_fraction(text: str, whole: Quantity) -> Quantity:
         return whole
     mixed = fraction(whole.start, found[2], whole.value / whole.scale + found[0])
     return scaled_by(mixed, whole.scale) if whole.scaled else mixed
-
-
-def counts_something(text: str, at: int) -> bool:
-    """Whether a plural noun follows."""
-    word = word_after(text, at)
-    if not word or text[past_space(text, at)].isupper():
-        return False
-    return word in _PLURALS or (
-        word.endswith("s") and not word.endswith(("ss", "us", "is")) and word not in _NOT_PLURALS
-    )
-
-
-def metres_or_millions(text: str, number: Quantity) -> Quantity:
-    """Settles "5m" by the next word, and keeps both meanings where that says nothing."""
-    following = _next(text, number.end)[0]
-    if following in _AFTER_METRES or not text[max(0, number.start - 1) : number.end + 1].isascii():
-        return number
-    million = Decimal(10**6)
-    if counts_something(text, number.end) or following in ("people", "yen", "euro"):
-        return scaled_by(replace(number, unit=None), million)
-    return replace(number, unit=unit_named("m?"), other_value=number.value * million)
-
-
-def pounds_of(text: str, number: Quantity) -> Unit:
-    """Money or weight where the words around show which, and otherwise the ambiguous pound."""
-    nearby = set(re.findall("[a-z]+", text[max(0, number.start - _CUE_REACH) : number.end + _CUE_REACH].lower()))
-    money, weight = bool(nearby & _MONEY_CUES), bool(nearby & _WEIGHT_CUES)
-    if word_after(text, number.end) == "of" and not weight:
-        return unit_named("pound")
-    return unit_named("pound" if money == weight else "GBP" if money else "lb")

@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
-from uradori.checking.quantities.english import ORDINALS, counts_something, word_set
+from uradori.checking.quantities.english import ORDINALS, word_set
+from uradori.checking.quantities.english_units import counts_something
 from uradori.checking.quantities.figures import date, full_year, time_of_day
 from uradori.checking.quantities.model import Quantity, When
 from uradori.checking.quantities.phrases import any_of, listed, past_space, word_before, word_file
