@@ -22,7 +22,7 @@ class Builder:
         self.position = 0
         self.script: Callable[[str], str] | None = None  # raises or lowers what is written
         self._pieces: list[str] = []
-        self._gap = ""
+        self._gap = self._indent = ""
         self._roles = [(Role.PARAGRAPH, 0)]
         self._blocks: list[Block] = []
         self._block_start = 0
@@ -123,17 +123,18 @@ class Builder:
         self._grid, self._block_start, self._gap = None, self.position, "\n\n"
         self.parts.grids.append(grid)
 
-    def add_cell(self, text: str, row: int, column: int, rows: int = 1, columns: int = 1) -> None:
-        start = self.begin_cell(row, column)
+    def add_cell(self, text: str, row: int, column: int, rows: int = 1, columns: int = 1, margin: int = 0) -> None:
+        start = self.begin_cell(row, column, margin)
         self.write(text)
         self.end_cell(start, row, column, rows, columns)
 
-    def begin_cell(self, row: int, column: int) -> int:
+    def begin_cell(self, row: int, column: int, margin: int = 0) -> int:
         """Returns where the cell's text will start. A cell that stays empty leaves nothing behind."""
         if row == self._row:
             self._gap = " |" * min(column - self._column, _MOST_EMPTY_CELLS) + " "
         else:
-            self._gap = ("\n\n" if self._row < 0 else "\n") + "| " * min(column, _MOST_EMPTY_CELLS)
+            self._indent = "| " * min(column - margin, _MOST_EMPTY_CELLS)
+            self._gap = ("\n\n" if self._row < 0 else "\n") + self._indent
         return self.position + len(self._gap if self.position else self._gap.lstrip())
 
     def end_cell(self, start: int, row: int, column: int, rows: int = 1, columns: int = 1) -> None:
@@ -143,7 +144,7 @@ class Builder:
         if row == self._row:
             self._grid.lines[row] = Span(self._grid.lines[row].start, self.position)
         else:
-            self._grid.lines[row] = Span(start - 2 * min(column, _MOST_EMPTY_CELLS), self.position)
+            self._grid.lines[row] = Span(start - len(self._indent), self.position)
         self._row, self._column = row, column
 
     def include(self, document: Document) -> Span:

@@ -7,9 +7,10 @@ from functools import cache
 from itertools import islice
 
 from uradori.documents import limits
-from uradori.documents.grids import Grid
+from uradori.documents.collector import collector_paused
+from uradori.documents.grids import Grid, new_cell
 from uradori.documents.headers import Shape, shape_of
-from uradori.documents.model import Block, Cell, Document, Markup, Role, Span
+from uradori.documents.model import Block, Document, Markup, Role, Span
 from uradori.documents.parts import Parts, trim
 
 _SEPARATORS = "\t;|,"  # in a tie the first wins: commas are the likeliest to be part of a value
@@ -22,6 +23,7 @@ _SAMPLE_ROWS = 200
 Record = tuple[Span, list[tuple[int, int]]]  # a row's stretch, and each field's
 
 
+@collector_paused()
 def read(text: str, name: str) -> Document:
     parts = Parts()
     if declared := _DECLARED.match(text):
@@ -34,7 +36,7 @@ def read(text: str, name: str) -> Document:
     for row, (line, fields) in enumerate(_records(text, separator, start)):
         if separator == "," and 1 < width < len(fields):
             fields = _with_thousands_joined(text, line, fields, width)
-        cells = [Cell(start, end, row, column) for column, (start, end) in enumerate(fields) if start < end]
+        cells = [new_cell((start, end, row, column, 1, 1)) for column, (start, end) in enumerate(fields) if start < end]
         width = max(width, len(fields)) if cells else 0
         if cells:
             grid.cells += cells

@@ -32,7 +32,10 @@ _OPENINGS = {
     "notebook": r'\s*\{(?=.*?"(?:cells|nbformat)"\s*:)(?=.*?"(?:cell_type|nbformat|kernelspec)"\s*:)',
     "latex": r"(?:\s*+%[^\r\n]*+)*+\s*\\(?:documentclass|RequirePackage|begin\{document)",
 }
-_JSON = re.compile(r'\s*(?:\[\s*)*(?:\{\s*["}]|(?<=[\[\s])(?:"|-?\d[\d.]*\s*,|\]\s*$))')
+_JSON = re.compile(
+    r'\s*(?=[\[{].*?[,:])(?:[-+\d.eE,:\[\]{}\s]|"(?:[^"\\]|\\.)*+(?:"|\\?\Z)|true|false|null|NaN|Infinity)++\w{0,8}',
+    re.S,
+)
 _LOOSE_OPENINGS = {
     "html": rf"{_PROLOG}<(?:table|div|p|h[1-6]|meta|title|article|section|main|ul)\b[^<>]*>",
     "bibtex": r"(?:\s*+%[^\r\n]*+)*+\s*@[a-z]+\s*\{[^\s,]+,",
@@ -62,11 +65,11 @@ def text_format(text: str, name: str) -> str:
         _refuse(name)
     if format := _opening_format(opening, _OPENINGS):
         return format
-    if _JSON.match(opening) and text.rstrip()[-1] in "]}" and opening.lstrip()[0] in "[{":
+    if _JSON.fullmatch(opening) and text.rstrip()[-1] in "]}":
         return "json"
     if suffix in _BY_SUFFIX and (_BY_SUFFIX[suffix] != "html" or "<" in opening):
         return _BY_SUFFIX[suffix]
-    if suffix in ("json", "jsonl", "ndjson", "ipynb") and opening.lstrip()[0] in "[{":
+    if suffix in ("json", "jsonl", "ndjson", "ipynb") and re.match(r"\s*(?:[\[{#]|/[/*]|```)", opening):
         return "json"
     return _opening_format(opening, _LOOSE_OPENINGS) or _untitled_format(opening, name)
 

@@ -1,7 +1,8 @@
 """From a grid of cells to tables: where each begins, and which rows are its title, its header and its notes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain, groupby, pairwise
 from operator import attrgetter
 
@@ -11,6 +12,9 @@ from uradori.documents.words import pattern
 
 _MOST_CAPTIONS = 6
 _SAMPLE_ROWS = 30
+
+# From all six fields. Twice as fast as calling the class, which tells in a table of a million cells.
+new_cell: Callable[[tuple[int, ...]], Cell] = partial(tuple.__new__, Cell)
 
 
 @dataclass(slots=True)
@@ -87,8 +91,8 @@ def _heads_numbers(row: Row, above: Row, below: Row, read: Read) -> bool:
     """Whether years or doses in a row are headers, and not values like those of the rows around it."""
     shapes, before, after = (shapes_in(each, read) for each in (row, above, below))
     heads = [at for at, shape in shapes.items() if shape is not before.get(at) and after.get(at) is Shape.NUMBER]
-    texts = [read(cell.start, cell.end) for cell in row if shapes.get(cell.column) is Shape.PERIOD]
-    return len(heads) >= 2 and texts in (sorted(set(texts)), sorted(set(texts), reverse=True))
+    years = [int(text) for text in (read(cell.start, cell.end) for cell in row[1:]) if text.isdecimal()]
+    return len(heads) >= 2 and all(abs(later - year) in (1, 2, 5, 10) for year, later in pairwise(years))
 
 
 def _end_of_notes(rows: list[Row], start: int, end: int, read: Read) -> int:
@@ -116,7 +120,9 @@ def _table(rows: list[Row], grid: Grid, read: Read) -> Table | None:
         body[index] = _spread(body[index], body[index + 1 : headers], left)
     cells = tuple(chain.from_iterable(body))
     if top or left:
-        cells = tuple(Cell(start, end, row - top, at - left, rows, wide) for start, end, row, at, rows, wide in cells)
+        cells = tuple(
+            new_cell((start, end, row - top, at - left, rows, wide)) for start, end, row, at, rows, wide in cells
+        )
     return Table(
         start=grid.lines[top].start,
         end=grid.lines[body[-1][0].row].end,
@@ -137,9 +143,16 @@ def _body(rows: list[Row], read: Read) -> tuple[int, int]:
     first, last = 0, len(rows)
     while first < last - 1 and _is_title(rows[first : first + _SAMPLE_ROWS], read):
         first += 1
-    while last > first + 1 and _is_lone(rows[last - 1], read) and not _is_under_merged(rows[last - 2], rows[last - 1]):
+    while last > first + 1 and _is_note(rows[last - 1], rows[last - 2], rows[first][0].column, read):
         last -= 1
     return first, last
+
+
+def _is_note(row: Row, above: Row, left: int, read: Read) -> bool:
+    if not _is_lone(row, read) or _is_under_merged(above, row):
+        return False
+    is_value = row[0].column > left and len(above) > 1 and not _is_apart(above, row)
+    return not is_value or bool(pattern("note").match(read(row[0].start, row[0].end)))
 
 
 def _is_under_merged(above: Row, row: Row) -> bool:
@@ -155,14 +168,27 @@ def _is_title(rows: Sequence[Row], read: Read) -> bool:
             return True
         heads_columns = row[0].column > left and (row[0].columns > 1 or (len(below) > 1 and holds_values(below, read)))
         return not heads_columns and not _is_under_merged(row, below)
-    # Lines such as "Last updated, 2024-06-28" above a table that is much wider.
-    header = next((other for other in rows[1:] if len(other) > len(row)), None)
-    if header is None or len(row) > 2 or row[0].column > left or row[-1].column + row[-1].columns > left + 2:
+    return _is_preamble(rows, left, read)
+
+
+def _is_preamble(rows: Sequence[Row], left: int, read: Read) -> bool:
+    """Whether the first of `rows` is like "Last updated, 2024-06-28", with the real header further down."""
+    row = rows[0]
+    if row[0].column > left or row[-1].column + row[-1].columns > left + len(row) or len(row) > 3:
         return False
-    is_set_off = any(_is_apart(*pair) for pair in pairwise(rows[: rows.index(header) + 1]))
     is_key = read(row[0].start, row[0].end).endswith((":", "："))
-    is_header = Shape.NUMBER not in shapes_in(header, read).values()
-    return is_header and (is_set_off or is_key or (len(header) > 3 and header[0].column == left))
+    for above, header, below in zip(rows[:_MOST_CAPTIONS], rows[1:], rows[2:], strict=False):
+        if len(header) >= len(row) and _is_header(header, below, read) and not holds_values(row[:1], read):
+            is_much_wider = len(header) > len(row) + 1 and header[0].column == left
+            if is_much_wider or is_key or _is_apart(above, header):
+                return True
+        if len(header) > len(row):
+            break
+    return False
+
+
+def _is_header(row: Row, below: Row, read: Read) -> bool:
+    return not holds_values(row, read) and holds_values(below, read)
 
 
 def _spread(row: Row, below: Sequence[Row], left: int) -> Row:

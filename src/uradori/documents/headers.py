@@ -38,7 +38,7 @@ def shape_of(text: str) -> Shape:
         return Shape.MEASURE if _BAND.fullmatch(text) else Shape.NUMBER
     if _MEASURE.fullmatch(text):
         return Shape.MEASURE
-    is_blank = pattern("missing").fullmatch(text) or not re.search(r"[\w%％#]", text)
+    is_blank = pattern("missing").fullmatch(text) or not re.search(r"[\w%％#$€£¥]", text)
     return Shape.BLANK if is_blank else Shape.LABEL
 
 
@@ -76,7 +76,9 @@ def _opens_with_header(rows: Sequence[Row], read: Read) -> bool:
     if len(columns) == 2 and len(rows[0]) == 2:
         return _heads_two_columns(rows, top, below, read)
     if not any(shape in VALUES for shape in top.values()):
-        return not top.items() <= below.items() or Shape.PERIOD not in top.values()
+        periods = [column for column, shape in top.items() if shape is Shape.PERIOD]
+        is_dated = all(shapes_in(row, read).get(at, Shape.PERIOD) is Shape.PERIOD for row in rows for at in periods)
+        return not (periods and is_dated and top.items() <= below.items())
     contrasts = Counter((shape, below.get(column)) for column, shape in top.items())
     return (
         any(contrasts[Shape.LABEL, shape] for shape in (*VALUES, Shape.PERIOD))

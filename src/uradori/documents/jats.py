@@ -84,7 +84,8 @@ class _Article:
             entity = str(element) if str(element).startswith("&") else ""
             self.builder.write(html.unescape(entity) if html.unescape(entity) != entity else "")
         elif tag in _FLOATS or tag == "fn":
-            if next(element.iterancestors("{*}p"), None) is not None and element not in self.floats:
+            around = next(element.iterancestors("{*}p", "{*}table-wrap-foot"), element)
+            if tag_of(around) == "p" and element not in self.floats:
                 self.floats.append(element)  # it would cut the sentence in two
             else:
                 yield from self._note(element) if tag == "fn" else self._float(element)
@@ -145,6 +146,7 @@ class _Article:
 
     def _inline(self, element: Element) -> Visit:
         tag, start = tag_of(element), self.builder.position
+        self.builder.write(" " if tag == "pub-id" else "")
         if tag in ("sup", "sub") or (tag == "xref" and element.get("ref-type") in ("fn", "table-fn")):
             yield from scripted(
                 self.builder, element, lowered if tag == "sub" else raised, content(self.builder, element)
@@ -158,7 +160,7 @@ class _Article:
             self.builder.write(text_of(element).split("\\begin{document}")[-1].removesuffix("\\end{document}"))
         else:
             yield from self._separated(element)
-        self.builder.write(" " if tag in ("label", "break", "pub-id", "td", "th") else "")
+        self.builder.write(" " if tag in ("label", "break", "td", "th") else "")
         self._link(element, self.builder.since(start))
 
     def _separated(self, element: Element) -> Visit:
@@ -169,7 +171,8 @@ class _Article:
             start = self.builder.position
             yield child
             is_bare = self.builder.position > start and child.getnext() is not None and not (child.tail or "").strip()
-            self.builder.write(separator if separator and is_bare else child.tail)
+            is_range = tag_of(child) == "fpage" and element.find("{*}lpage") is not None
+            self.builder.write(("–" if is_range else separator) if separator and is_bare else child.tail)
 
     def _link(self, element: Element, span: Span) -> None:
         tag, parts = tag_of(element), self.builder.parts

@@ -9,7 +9,9 @@ from typing import Any
 
 from uradori.core.claims import Origin
 from uradori.core.errors import UnreadableError
-from uradori.documents.model import Bar, Barred, Block, Cell, Document, Footnote, Link, Markup, Role, Span, Table
+from uradori.documents.collector import collector_paused
+from uradori.documents.grids import new_cell
+from uradori.documents.model import Bar, Barred, Block, Document, Footnote, Link, Markup, Role, Span, Table
 
 VERSION = 1
 
@@ -92,12 +94,13 @@ def _dump_table(table: Table) -> dict[str, Any]:
     }
 
 
+@collector_paused()
 def _load_table(fields: dict[str, Any]) -> Table:
     columns = (fields["cells"][field::_CELL_FIELDS] for field in range(_CELL_FIELDS))
     return Table(
         start=fields["start"],
         end=fields["end"],
-        cells=tuple(map(Cell._make, zip(*columns, strict=True))),
+        cells=tuple(map(new_cell, zip(*columns, strict=True))),
         header_rows=fields["header_rows"],
         captions=_spans(fields["captions"]),
         notes=_spans(fields["notes"]),

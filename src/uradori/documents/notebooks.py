@@ -1,7 +1,6 @@
 """Jupyter notebooks: Markdown cells, code, and what the code showed."""
 
 import json
-import re
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +9,6 @@ from uradori.documents import html, markdown, plain
 from uradori.documents.builder import Builder
 from uradori.documents.model import Document
 
-_TERMINAL_CODE = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 _OUTPUT_READERS = {"text/html": html.read, "text/markdown": markdown.read, "text/plain": plain.read}
 
 
@@ -46,7 +44,7 @@ def _output(output: dict[str, Any], name: str) -> Document | None:
 
 def _without_terminal_codes(text: str) -> str:
     lines = (line.rstrip("\r").rpartition("\r")[2] for line in text.split("\n"))  # a progress bar prints over itself
-    return _TERMINAL_CODE.sub("", "\n".join(lines))
+    return plain.TERMINAL_CODE.sub("", "\n".join(lines))
 
 
 def _joined(lines: str | list[str] | None) -> str:

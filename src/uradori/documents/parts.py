@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from uradori.documents.captions import with_surroundings
 from uradori.documents.grids import Grid, tables_in
+from uradori.documents.headers import Read
 from uradori.documents.model import Barred, Block, Document, Footnote, Link, Markup, Role, Span, Table, touching
 
 Stretch = TypeVar("Stretch", Span, Block, Link, Footnote, Markup, Barred)
@@ -35,13 +36,13 @@ class Parts:
     def document(self, text: str) -> Document:
         markup = tuple(_keeping_digits_apart(text, _without_overlaps(self.markup)))
         read = partial(shown, text, markup)
-        tables, blocks = [], list(self.blocks)
+        settled, among_prose, blocks = list(self.tables), list[Table](), list(self.blocks)
         for grid in self.grids:
             found = list(tables_in(grid, read))
-            tables += found
+            (settled if grid.several else among_prose).extend(found)
             blocks += _row_blocks(grid, found)
-        covering = tuple(_covering(text, _without_overlaps(_trimmed(text, blocks))))
-        tables = [*self.tables, *with_surroundings(tables, covering, read)]
+        covering = tuple(_covering(text, _without_overlaps(_trimmed(text, blocks)), read))
+        tables = [*settled, *with_surroundings(among_prose, covering, read)]
         return Document(
             text,
             blocks=covering,
@@ -102,13 +103,13 @@ def _keeping_digits_apart(text: str, markup: list[Markup]) -> Iterator[Markup]:
         yield change
 
 
-def _covering(text: str, blocks: Iterable[Block]) -> Iterator[Block]:
+def _covering(text: str, blocks: Iterable[Block], read: Read) -> Iterator[Block]:
     """The blocks, and one more for any text between them: a paragraph if it has words, else furniture."""
     at = 0
     for block in [*blocks, Block(len(text), len(text), Role.PARAGRAPH)]:
         if text[at : block.start].strip():
             start, end = trim(text, at, block.start)
-            yield Block(start, end, Role.PARAGRAPH if any(map(str.isalnum, text[start:end])) else Role.FURNITURE)
+            yield Block(start, end, Role.PARAGRAPH if any(map(str.isalnum, read(start, end))) else Role.FURNITURE)
         if block.start < block.end:
             yield block
         at = block.end

@@ -11,6 +11,8 @@ from uradori.documents.model import Bar, Barred, Block, Document, Link, Markup, 
 from uradori.documents.parts import Parts, trim
 from uradori.documents.typed_tables import typed_tables
 
+TERMINAL_CODE = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")  # the colours of a saved log
+
 _HEADING = re.compile(r"(#{1,6})[ \t]+(?=\S)")
 _UNDERLINE = re.compile(r"\s*(?:={3,}|-{3,})\s*")
 _QUOTE = re.compile(r"(?:>[ \t]?)+(?<=\s)(?![\d.])|>\s*$")
@@ -19,6 +21,7 @@ _ADDRESS = re.compile(r"https?://(?:[!#-'*-;=?-Z\\^-z~]|\([!-'*-~]*\))+(?<![.,;:
 
 def read(text: str, name: str) -> Document:
     parts = Parts(links=list(addresses_in(text, 0, len(text))))
+    parts.markup += [Markup(*code.span()) for code in TERMINAL_CODE.finditer(text)]
     lines = lines_of(text)
     width = wrap_width([text[start:end] for start, end in lines])
     for kind, group in groupby(lines, lambda line: _kind(text, line)):

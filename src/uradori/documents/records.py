@@ -19,7 +19,9 @@ _LONGEST_CELL = 200  # a longer string is prose
 _LONGEST_LABEL = 60
 _MOST_LABELS = 8
 _MOST_COLUMNS = 500
-_SPACE = re.compile(r"[\s\x1e]*")
+_SPACE = re.compile(r"[\s\x1e,]*")
+# What people add by hand, outside strings: comments, a comma before a closing bracket, a Markdown fence.
+_NO_JSON = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|(?://|#|```)[^\r\n]*|/\*(?s:.*?)(?:\*/|\Z)|,(?=\s*[\]}])')
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -34,12 +36,13 @@ def read(text: str, name: str) -> Document:
 def _values(text: str, name: str) -> Iterator[Any]:
     # Numbers stay as they were typed: 0.10 is more precise than 0.1.
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
-    at, count = 0, 0
+    text, at, count = _NO_JSON.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text), 0, 0
     while (space := _SPACE.match(text, at)) and space.end() < len(text):
         try:
             value, at = decoder.raw_decode(text, space.end())
         except json.JSONDecodeError as error:
-            if count and "\n" not in text[space.end() :].strip():
+            rest = text[space.end() :].rstrip()
+            if count and "\n" in space[0] and "\n" not in rest and rest[-1] not in "]}":
                 return  # the last of many lines, still being written
             raise UnreadableError(
                 f"{name} is not valid JSON at line {error.lineno}. Mend it or download it again."
@@ -58,7 +61,9 @@ class _Writer:
         if depth > limits.NESTING:
             raise limits.too_deep(self.name)
         if rows := _as_table(value):
-            heading = [self.builder.add_block(_cell(_STEP.join(path)), Role.HEADING, 2)] if any(path) else []
+            heading = (
+                [self.builder.add_block(_cell(_STEP.join(path)), Role.HEADING, 2)] if "".join(path).strip() else []
+            )
             self._write_rows(rows, Grid(captions=[*labels, *heading], header_end=1 if _is_headed(value) else None))
             return
         items = list(value.items()) if isinstance(value, dict) else [("", each) for each in _listed(value)]
@@ -124,12 +129,13 @@ def _as_table(value: Any) -> list[list[Any]] | None:
         return _from_records(members, list(value) if isinstance(value, dict) else None)
     if isinstance(value, dict) and isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         return _from_split(value)
-    if not all(isinstance(member, list) and _fits_cell(member) for member in members):
+    lists = [member for member in members if isinstance(member, list) and _fits_cell(member)]
+    if len(lists) < len(members):
         return None
     if isinstance(value, list):
-        return members
-    if len(members) > 1 and len(set(map(len, members))) == 1:
-        return [list(value), *map(list, zip(*members, strict=True))]
+        return lists
+    if len(lists) > 1 and len(set(map(len, lists))) == 1:
+        return [list(value), *map(list, zip(*lists, strict=True))]
     return None
 
 
@@ -149,12 +155,13 @@ def _from_split(value: dict[str, Any]) -> list[list[Any]] | None:
 def _from_records(records: list[dict[str, Any]], keys: list[str] | None) -> list[list[Any]] | None:
     flat = [dict(_flattened(record, "")) for record in records]
     columns = list(dict.fromkeys(key for record in flat for key in record))
-    is_dense = (
-        sum(map(len, flat)) * 3 >= len(flat) * len(columns) * (2 if keys else 1) and len(columns) <= _MOST_COLUMNS
-    )
-    if not columns or not is_dense or not all(_fits_cell(each) for record in flat for each in record.values()):
+    if not 0 < len(columns) <= _MOST_COLUMNS:
         return None
-    rows = [columns, *([record.get(column) for column in columns] for record in flat)]
+    # An object's members are records only if most of their keys agree.
+    is_dense = sum(map(len, flat)) * 3 >= len(flat) * len(columns) * (2 if keys else 1)
+    if not is_dense or not all(_fits_cell(each) for record in flat for each in record.values()):
+        return None
+    rows: list[list[Any]] = [columns, *([record.get(column) for column in columns] for record in flat)]
     if keys is None:
         return rows
     return [[key, *row] for key, row in zip(["", *keys], rows, strict=True)] if len(keys) > 1 else None

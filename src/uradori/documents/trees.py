@@ -1,6 +1,7 @@
 """What HTML, JATS and DOCX share: a tree of elements, written out as text."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from lxml import etree
 
@@ -28,11 +29,19 @@ def parse_xml(data: bytes, encoding: str | None = None, recover: bool = False) -
 
 def tag_of(element: Element) -> str:
     """Without its namespace. A comment's is empty."""
-    return element.tag.rpartition("}")[2].rpartition(":")[2] if isinstance(element.tag, str) else ""
+    tag = element.tag
+    return _local_name(tag) if isinstance(tag, str) else ""
+
+
+@lru_cache(maxsize=1000)
+def _local_name(tag: str) -> str:
+    return tag.rpartition("}")[2].rpartition(":")[2]
 
 
 def text_of(element: Element | None) -> str:
-    return "" if element is None else " ".join("".join(element.itertext()).split())
+    if element is None:
+        return ""
+    return " ".join(("".join(element.itertext()) if len(element) else element.text or "").split())
 
 
 def walk(root: Element, visit: Callable[[Element], Visit], name: str) -> None:

@@ -24,7 +24,9 @@ def typed_tables(text: str, lines: Sequence[Span]) -> Iterator[Grid | list[Span]
     for separator, group in groupby(zip(_separators(text, lines), lines, strict=True), lambda pair: pair[0]):
         run = [line for _, line in group]
         if separator and (grid := _grid(text, run, separator)):
-            yield from [others, grid] if others else [grid]
+            if others:
+                yield others
+            yield grid
             others = []
         else:
             others += run

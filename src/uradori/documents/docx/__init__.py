@@ -13,4 +13,4 @@ def read(data: bytes, name: str) -> Document:
     package = Package(data, name)
     document = Body(package, name).document()
     heading = next((document.text[start:end] for start, end, _, level in document.blocks[:5] if level == 1), "")
-    return replace(document, title=package.title() or heading)
+    return replace(document, title=package.title() or " ".join(heading.split()))

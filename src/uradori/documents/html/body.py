@@ -14,14 +14,16 @@ from uradori.documents.scripts import lowered, raised
 from uradori.documents.tree_tables import rows_of, write_table
 from uradori.documents.trees import MATH, Element, Visit, math, scripted, tag_of, text_of, walk
 
-_UNSEEN = frozenset(
-    "title script style template noscript del s strike rt rp rtc iframe noembed noframes select datalist textarea "
-    "audio video canvas desc defs annotation annotation-xml".split()
-)
-_BLOCKS = frozenset(
-    "p div section article main aside header footer address center details summary dialog dl dt dd fieldset legend "
-    "figure form hgroup hr ol ul menu table tr td th text".split()
-)
+_UNSEEN = {
+    "title", "script", "style", "template", "noscript", "del", "s", "strike", "rt", "rp", "rtc", "iframe", "noembed",
+    "noframes", "select", "datalist", "textarea", "audio", "video", "canvas", "desc", "defs", "annotation",
+    "annotation-xml",
+}  # fmt: skip
+_BLOCKS = {
+    "p", "div", "section", "article", "main", "aside", "header", "footer", "address", "center", "details", "summary",
+    "dialog", "dl", "dt", "dd", "fieldset", "legend", "figure", "form", "hgroup", "hr", "ol", "ul", "menu", "table",
+    "tr", "td", "th", "text",
+}  # fmt: skip
 _ROLES = {
     "li": Role.ITEM,
     "blockquote": Role.QUOTE,
@@ -30,6 +32,7 @@ _ROLES = {
     "nav": Role.FURNITURE,
     "button": Role.FURNITURE,
 }
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _LASTING = (Role.FURNITURE, Role.FOOTNOTE, Role.QUOTE)  # roles that the blocks inside do not change
 _FURNITURE = {"navigation", "menu", "menubar", "search", "banner"}
 _FURNITURE_NAME = re.compile(r"(?:(?:main|global|site|top|g)[-_]?)?(?:nav|navi|navbar|navigation|menu|breadcrumbs?)")
@@ -43,7 +46,7 @@ class Body:
         self.builder = Builder()
         self.styles = Styles(root)
         self.is_tiny = self.is_preformatted = False
-        self.note_ids = {link.get("href", "")[1:] for link in root.iter("a") if _calls_note(link)}
+        self.note_ids = set(filter(None, map(self._note_called, root.iter("a"))))
         self.notes: dict[str, Span] = {}
         self.markers: dict[str, list[tuple[str, Span]]] = defaultdict(list)
 
@@ -63,17 +66,22 @@ class Body:
         if not tag or tag in _UNSEEN or (tag == "dialog" and element.get("open") is None):
             return False
         style = self.styles.of(element) if style is None else style
-        return element.get("hidden") in (None, "until-found") and not css.hides(style) and not css.is_inkless(style)
+        is_styled_away = bool(style) and (css.hides(style) or css.is_inkless(style))
+        return element.get("hidden") in (None, "until-found") and not is_styled_away
 
     def _visit(self, element: Element) -> Visit:
         style = self.styles.of(element) if tag_of(element) else {}
-        if not self._is_shown(element, style):
+        if self.builder.in_table and tag_of(element) == "td" and not (len(element) or style or element.attrib):
+            self._write(element.text)  # most of a large table
+            return
+        is_icon = "inline" in style.get("display", "") and tag_of(element) in _BLOCKS and not text_of(element)
+        if is_icon or not self._is_shown(element, style):
             return
         was_tiny, self.is_tiny = self.is_tiny, css.is_tiny(style, self.is_tiny)
         start, role = self.builder.position, self._role(element)
         is_block = role is not None or (tag_of(element) in _BLOCKS and style.get("display") != "inline")
         is_box = style.get("display", "inline") not in ("inline", "contents") and tag_of(element) not in _SCRIPTS
-        level = int(tag_of(element)[1]) if role is Role.HEADING else 0
+        level = _HEADINGS.get(tag_of(element), 0) if role is Role.HEADING else 0
         with self.builder.block(role, level) if is_block else nullcontext():
             self.builder.write(" " if is_box else "")
             yield from self._inside(element, style)
@@ -87,8 +95,8 @@ class Body:
         if element.get("id") in self.note_ids and tag in ("li", "p", "div", "aside", "dd"):
             return Role.FOOTNOTE
         if tag == "pre":
-            role = Role.CODE if element.find(".//code") is not None else self.builder.role
-        elif re.fullmatch("h[1-6]", tag):
+            role = Role.PARAGRAPH if element.find(".//code") is None else Role.CODE
+        elif tag in _HEADINGS:
             role = Role.HEADING
         elif element.get("role") in _FURNITURE or (tag in _BLOCKS and _is_menu(element)):
             role = Role.FURNITURE
@@ -138,11 +146,16 @@ class Body:
         start, target = self.builder.position, element.get("href", "").strip()
         yield from self._content(element, {})
         span = self.builder.since(start)
-        if _calls_note(element) and span.start < span.end:
-            self.markers[target[1:]].append((text_of(element), span))
+        if (note := self._note_called(element)) and span.start < span.end:
+            self.markers[note].append((text_of(element), span))
         elif target and not target.lower().startswith(("#", "javascript:", "data:")):
             with suppress(ValueError):  # an address that is malformed is no link
                 self.builder.parts.links.append(Link(*span, urljoin(self.base, target)))
+
+    def _note_called(self, link: Element) -> str:
+        """The id of the footnote that a link is a marker of. Saving a page may put its address before the `#`."""
+        page, _, id = link.get("href", "").partition("#")
+        return id if id and page in ("", self.base) and _is_marker(link) else ""
 
     def _table(self, table: Element, as_prose: Visit) -> Visit:
         rows = rows_of(table, self._is_shown)
@@ -159,8 +172,8 @@ class Body:
         yield from write_table(self.builder, rows, grid)
 
 
-def _calls_note(link: Element) -> bool:
-    if not link.get("href", "").startswith("#") or len(text_of(link)) > 12:
+def _is_marker(link: Element) -> bool:
+    if len(text_of(link)) > 12:
         return False
     is_raised = next(link.iterancestors("sup"), link.find("sup")) is not None
     return is_raised or "noteref" in link.get("role", "") or "footnote-ref" in link.get("class", "")

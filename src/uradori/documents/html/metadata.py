@@ -54,13 +54,15 @@ def metadata_of(root: Element) -> Metadata:
         authors=tuple(dict.fromkeys(next(filter(None, authors), []))),
         date=next(filter(None, (date_in(fields[key][0]) for key in _DATES if fields[key])), None),
         addresses=tuple(dict.fromkeys([*urls, *dois[:1]])),
-        base=next(iter([*fields["base"], *urls]), ""),
+        base=next((url for url in [*fields["base"], *urls] if "://" in url), ""),
     )
 
 
 def _fields(root: Element) -> Iterator[tuple[str, str]]:
     for meta in root.iter("meta"):
         yield meta.get("name") or meta.get("property") or meta.get("itemprop") or "", meta.get("content", "")
+    for time in root.iter("time"):
+        yield "pubdate" if "pubdate" in time.attrib else time.get("itemprop", ""), time.get("datetime", "")
     for link in root.iter("link", "base"):
         yield link.get("rel") or str(link.tag), link.get("href", "")
     yield "title", text_of(root.find("head/title"))

@@ -37,11 +37,11 @@ class Styles:
                 self._add(selector, body, order)
 
     def of(self, element: Element) -> Style:
-        names = _names(element)
+        names = _names(element) if self._rules else frozenset()
         rules = [rule for name in names for rule in self._rules.get(name, ()) if _applies(rule, element, names)]
         style: Style = {}
         inline = element.get("style")
-        for is_important in (False, True):
+        for is_important in (False, True) if rules or inline else ():
             for rule in sorted(rules, key=lambda rule: rule.rank):
                 style |= rule.style if rule.rank[0] is is_important else {}
             if inline and (not is_important or "!important" in inline):

@@ -37,6 +37,7 @@ def read_tabular(reader: Inline, body: Span) -> Grid:
         grid.lines[row] = trim(text, grid.lines[row].start, end)
         reader.show(end, end + len(divider), " | " if divider == "&" else " ")
         row, column = (row, column + max(1, columns)) if divider == "&" else (row + 1, 0)
+    grid.lines = {cell.row: grid.lines[cell.row] for cell in grid.cells}
     return grid
 
 

@@ -19,6 +19,7 @@ from uradori.documents.plain import add_prose
 from uradori.documents.typed_tables import grid_of, piped_cells
 
 _CONTAINERS = {"blockquote": Role.QUOTE, "list_item": Role.ITEM, "footnote_reference": Role.FOOTNOTE}
+_EMPTY_QUOTE = re.compile(r"\s*>[>\s]*")
 _ALERT = re.compile(r"\[![A-Za-z]+\]")
 _ATTRIBUTION = re.compile(r"(?:—|―|--|–)\s*\S")
 
@@ -64,6 +65,7 @@ class _Reader:
         self.parts.markup.append(Markup(0, self.front.end))
         for index, token in enumerate(self.tokens):
             self._add(token, index)
+        self.parts.markup += [Markup(*line) for line in self.lines if _EMPTY_QUOTE.fullmatch(self.text, *line)]
         self._add_footnotes()
         tags.add_elements(self.parts, self.text)
         document = self.parts.document(self.text)
@@ -107,7 +109,8 @@ class _Reader:
 
     def _add_text(self, inline: Token, whole: Span) -> list[Span]:
         """Marks up a block's text and the markers around it, and returns the text's lines."""
-        lines, source, at = [], "", whole.start
+        lines: list[Span] = []
+        source, at = "", whole.start
         typed = [line for line in self._lines(inline) if self.source[line.start : line.end].strip()]
         for line, content in zip(typed, filter(None, map(str.strip, inline.content.split("\n"))), strict=False):
             start = max(at, self.source.rfind(content, *line))

@@ -30,8 +30,15 @@ def write_sheet(builder: Builder, name: str, entries: list[Entry], merged: Merge
     title = builder.add_block(name, Role.HEADING, 1)
     for region in _regions(list(_with_merges(entries, merged)) if merged else entries):
         with builder.table(Grid(several=True, sheet=name, captions=[title])):
-            for row, column, text, rows, columns in region:
-                builder.add_cell(text, row, column, rows, columns)
+            left = min(entry.column for entry in region)
+            for cells in _rows(region):
+                is_prose = len(cells) == 1 and shape_of(cells[0].text) is Shape.LABEL
+                for row, column, text, rows, columns in cells:
+                    builder.add_cell(text, row, column, rows, columns, margin=column if is_prose else left)
+
+
+def _rows(entries: list[Entry]) -> Iterator[list[Entry]]:
+    return (list(row) for _, row in groupby(entries, lambda entry: entry.row))
 
 
 def _with_merges(entries: list[Entry], merged: Merged) -> Iterator[Entry]:
@@ -86,7 +93,7 @@ def _sides(entries: list[Entry]) -> Iterator[list[Entry]]:
 
 def _stands_alone(right: list[Entry], left: list[Entry], edge: int) -> bool:
     """Whether what lies past an empty column is a table of its own, and not more columns of the same one."""
-    rows = [row for row in (list(row) for _, row in groupby(right, lambda entry: entry.row)) if len(row) > 1]
+    rows = [row for row in _rows(right) if len(row) > 1]
     valued = {entry.row for entry in left if shape_of(entry.text) in VALUES}
     if len(rows) < 2 or not valued or not any(shape_of(entry.text) in VALUES for entry in right):
         return False
