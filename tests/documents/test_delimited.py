@@ -79,6 +79,7 @@ def test_a_comma_inside_a_number_does_not_divide_it(typed, last):
         (",Sales,,Costs,\nCity,2022,2023,2022,2023\nOsaka,4,5,6,7", 2),
         ("City,Area,Output\n,(km²),(t)\nOsaka,225,43", 2),
         ("city,sales,share\n,$,-\nOsaka,430,12.5", 2),
+        ("city,sales,costs\nNara,pending,pending\nKobe,340,120", 1),
         ("Population,1200\nMayor,Sato\nArea,225", 0),
         ("Founded,1998\nEmployees,430\nOffices,12", 0),
         ("Osaka,430,12\nKobe,340,9", 0),

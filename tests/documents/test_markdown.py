@@ -13,6 +13,7 @@ from uradori.documents import draft_from_text
         ("**「売上」**は増えた", "「売上」は増えた"),
         ("2*3*4 and snake_case_name", "2*3*4 and snake_case_name"),
         (r"\$5 &amp; 3&nbsp;%", "$5 & 3 %"),
+        (">50% agreed.\n\n- >3 left.\n\n2023. Then", ">50% agreed. >3 left. 2023. Then"),
         ("## Top *10* ##", "Top 10"),
         ("> 1. Twelve\r\n>    ships", "Twelve ships"),
         ("[430](https://example.org/2023 'no 5') ships", "430 ships"),

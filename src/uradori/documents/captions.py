@@ -51,9 +51,8 @@ def _captions_above(above: list[Block], read: Read, is_titled_below: bool) -> It
                 yield block
             return
         is_lead_in = index == 0 and len(text) <= _LONGEST_LEAD_IN and not text.endswith((".", "。", "!", "?"))
-        if block.role is Role.HEADING or pattern("unit_line").match(text):
-            yield block
-        elif is_lead_in and block.role is not Role.ITEM and not pattern("note").match(text):
+        is_lead_in = is_lead_in and block.role is not Role.ITEM and not pattern("note").match(text)
+        if block.role is Role.HEADING or is_lead_in or pattern("unit_line").match(text):
             yield block
         elif block.role is not Role.CAPTION:
             return

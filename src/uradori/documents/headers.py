@@ -124,10 +124,6 @@ def _continues_header(rows: Sequence[Row], index: int, read: Read) -> bool:
     named = {cell.column for cell in above}
     if row[0].column > left or len(shapes.keys() - named) > 0:
         return True  # it has no label of its own, or it divides the columns above
-    # A row of units or of names, as against a first row of data with "pending" for its values.
+    # A row of units, as against a first row of data with "pending" for its values.
     units = sum(read(cell.start, cell.end).startswith(("(", "（", "[")) for cell in row)
-    return above[0].column > left or units * 2 >= len(shapes) or _is_unlike_data(shapes, below)
-
-
-def _is_unlike_data(shapes: dict[int, Shape], below: dict[int, Shape]) -> bool:
-    return len(shapes) >= 2 and all(shape is Shape.LABEL and below.get(at) in VALUES for at, shape in shapes.items())
+    return above[0].column > left or units * 2 >= len(shapes)

@@ -9,7 +9,8 @@ from uradori.documents.model import Span
 from uradori.documents.words import pattern
 
 LIST_MARKER = re.compile(
-    r"(?:[-*+–]|\(?(?:\d{1,3}|[a-z])\)|\d{1,3}\.|\[\^?\d{1,3}\]:?)[ \t]+|[•・●○■□◆◇▪‣※①-⑳]\s*|（\d{1,3}）|\d{1,3}．(?!\d)"
+    r"(?:[-*+–]|\(?(?:\d{1,3}|[a-z])\)|\d{1,3}\.|\[\^?\d{1,3}\]:?)[ \t]+"
+    r"|[•・●○■□◆◇▪‣※①-⑳]\s*|（\d{1,3}）|\d{1,3}．(?!\d)"
 )
 
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|\Z)")

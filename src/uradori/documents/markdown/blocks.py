@@ -20,6 +20,8 @@ from uradori.documents.typed_tables import grid_of, piped_cells
 
 _CONTAINERS = {"blockquote": Role.QUOTE, "list_item": Role.ITEM, "footnote_reference": Role.FOOTNOTE}
 _EMPTY_QUOTE = re.compile(r"\s*>[>\s]*")
+# ">50% agreed" is no quotation, and "2023. Then" no list item.
+_NO_MARKER = re.compile(r"(?<![^\r\n])[ \t]*(?:[-*+] +)?(?:>(?==|[$€£¥]?\d)|\d{4,}[.)](?= ))")
 _ALERT = re.compile(r"\[![A-Za-z]+\]")
 _ATTRIBUTION = re.compile(r"(?:—|―|--|–)\s*\S")
 
@@ -42,15 +44,18 @@ def _block_parser(indented_code: bool) -> MarkdownIt:
     return parser if indented_code else parser.disable("code")
 
 
+def _to_parse(text: str, start: int) -> str:
+    """Character for character the same as the text, with what must not be taken for syntax masked."""
+    body = _NO_MARKER.sub(lambda found: found[0][:-1] + "·", re.sub("[\0\ufeff]", " ", text[start:]))
+    return re.sub(r"[^\r\n]", " ", text[:start]) + body
+
+
 class _Reader:
     def __init__(self, text: str, indented_code: bool) -> None:
         self.text = text
         self.parts = Parts()
         self.front = front_matter.read(text)
-        # Line for line and character for character the same as the text.
-        self.source = re.sub(r"[^\r\n]", " ", text[: self.front.end]) + re.sub(
-            "[\0\ufeff]", " ", text[self.front.end :]
-        )
+        self.source = _to_parse(text, self.front.end)
         self.lines = lines_of(text)
         self.width = wrap_width([text[start:end] for start, end in self.lines])
         self.env: dict[str, Any] = {}
