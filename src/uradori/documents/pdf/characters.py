@@ -8,10 +8,12 @@ from uradori.documents.pdf.engine import Sheet
 
 UNKNOWN = "\ufffd"
 LINE_END_HYPHEN = "\ufffe"  # PDFium's sign for it; no line break follows
-NOTHING = "\0"  # holds the place of the second half of a surrogate pair
+NOTHING = "\0"  # holds the place of a false space, or of the second half of a surrogate pair
 CJK = "\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff"
 
 _DOUBTFUL = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\ud800-\uf8ff\uffff]")
+_SPACED_OUT = re.compile(r"\s\S \S \S(?: \S)+(?!\S)")
+_ONE_WORD = re.compile(r"\w\w|\d[,.，．%％]|[,.，．△▲]\d")
 _TEX_SYMBOL_FONT = re.compile(r"CMB?SY|MTSY|[tp]xsy|MathSymbols", re.IGNORECASE)
 _TEX_SYMBOLS = {0: "−", 1: "·", 2: "×", 3: "∗", 6: "±", 14: "◦", 15: "•", 20: "≤", 21: "≥", 24: "∼", 25: "≈"}
 # Word writes the Symbol font's characters into the private use area, at U+F000 plus their code.
@@ -24,7 +26,25 @@ def characters_of(sheet: Sheet) -> str:
     text: str = sheet.textpage.get_text_range(errors="surrogatepass") if sheet.count else ""
     if len(text) != sheet.count:
         text = _one_by_one(sheet)
-    return _DOUBTFUL.sub(lambda found: _meant(sheet, text, found.start()), text)
+    named = _DOUBTFUL.sub(lambda found: _meant(sheet, text, found.start()), text)
+    return _SPACED_OUT.sub(lambda found: _closed_up(sheet, found), f" {named}")[1:]
+
+
+def _closed_up(sheet: Sheet, run: re.Match[str]) -> str:
+    """Letter-spacing makes PDFium put a space after every character: "１ 億 ２ ， ４ ３ ５ 万"."""
+    text, offset = list(run[0]), run.start() - 1
+    if re.fullmatch(r"[\s0-9]+", run[0]):  # may as well be separate numbers
+        return run[0]
+    gaps = {
+        at: sheet.box(offset + at + 1).left - sheet.box(offset + at - 1).right
+        for at in range(2, len(text), 2)
+        if _ONE_WORD.fullmatch(text[at - 1] + text[at + 1]) and sheet.is_inferred(offset + at)
+    }
+    widest = min(1.3 * min(gaps.values(), default=0) + 0.1, 0.7 * sheet.size(offset + 1))
+    closed = [at for at, gap in gaps.items() if gap <= widest]
+    for at in closed if len(closed) > 2 else ():
+        text[at] = NOTHING
+    return "".join(text)
 
 
 def _one_by_one(sheet: Sheet) -> str:

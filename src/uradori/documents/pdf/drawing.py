@@ -47,21 +47,27 @@ class Drawing:
 def drawing_of(sheet: Sheet) -> Drawing:
     drawing = Drawing()
     handles = (raw.FPDFPage_GetObject(sheet.page, index) for index in range(raw.FPDFPage_CountObjects(sheet.page)))
-    for order, (handle, kind, matrix, masked) in enumerate(_walk(sheet, handles, pdfium.PdfMatrix(), False, 0)):
+    for order, (handle, kind, matrix, masked) in enumerate(_walk(handles, pdfium.PdfMatrix(), False, 0)):
         if kind == raw.FPDF_PAGEOBJ_TEXT:
             drawing.texts[addressof(handle.contents)] = Text(handle, order, masked or _is_masked(handle))
         elif kind == raw.FPDF_PAGEOBJ_PATH:
             _add_path(drawing, sheet, handle, matrix, order)
         else:
-            box = sheet.rect(*matrix.on_rect(*_bounds(handle)))
-            drawing.paints.append(Paint(box, order, None))
-            if kind == raw.FPDF_PAGEOBJ_IMAGE:
-                drawing.pictures.append(box)
+            _add_picture(drawing, sheet.rect(*matrix.on_rect(*_bounds(handle))), order, kind)
     return drawing
 
 
+def _add_picture(drawing: Drawing, box: Rect, order: int, kind: int) -> None:
+    if min(box.width, box.height) <= _THICKEST_RULE:  # dvips draws every rule as a picture
+        drawing.rules.extend(filter(None, [_rule([box[:2], box[2:]], _THICKEST_RULE)]))
+        return
+    drawing.paints.append(Paint(box, order, None))
+    if kind == raw.FPDF_PAGEOBJ_IMAGE:
+        drawing.pictures.append(box)
+
+
 def _walk(
-    sheet: Sheet, handles: Iterator[Any], matrix: pdfium.PdfMatrix, masked: bool, depth: int
+    handles: Iterator[Any], matrix: pdfium.PdfMatrix, masked: bool, depth: int
 ) -> Iterator[tuple[Any, int, pdfium.PdfMatrix, bool]]:
     for handle in handles:
         kind = raw.FPDFPageObj_GetType(handle)
@@ -70,7 +76,7 @@ def _walk(
         elif depth < _DEEPEST_FORM:
             inner = (raw.FPDFFormObj_GetObject(handle, i) for i in range(raw.FPDFFormObj_CountObjects(handle)))
             # A form has a box, a transparency and perhaps a layer of its own.
-            yield from _walk(sheet, inner, _matrix(handle).multiply(matrix), True, depth + 1)
+            yield from _walk(inner, _matrix(handle).multiply(matrix), True, depth + 1)
 
 
 def _is_masked(handle: Any) -> bool:
@@ -84,8 +90,26 @@ def _is_layer(handle: Any, index: int) -> bool:
 
 
 def _is_clipped(handle: Any) -> bool:
-    """PDFium drops a rectangular clip that holds the whole object."""
-    return bool(raw.FPDFClipPath_CountPaths(raw.FPDFPageObj_GetClipPath(handle)) > 0)
+    clip = raw.FPDFPageObj_GetClipPath(handle)
+    return not all(_encloses(clip, path, _bounds(handle)) for path in range(raw.FPDFClipPath_CountPaths(clip)))
+
+
+def _encloses(clip: Any, path: int, bounds: Sequence[float]) -> bool:
+    """Whether a clipping path is a rectangle around an object."""
+    count = raw.FPDFClipPath_CountPathSegments(clip, path)
+    if not 4 <= count <= 5:
+        return False
+    xs, ys = map(
+        set, zip(*(_point(raw.FPDFClipPath_GetPathSegment(clip, path, at)) for at in range(count)), strict=True)
+    )
+    left, bottom, right, top = bounds
+    return len(xs) == len(ys) == 2 and min(xs) <= left <= right <= max(xs) and min(ys) <= bottom <= top <= max(ys)
+
+
+def _point(segment: Any) -> tuple[float, float]:
+    x, y = c_float(), c_float()
+    raw.FPDFPathSegment_GetPoint(segment, x, y)
+    return x.value, y.value
 
 
 def fill_colour(handle: Any) -> Colour | None:
@@ -132,11 +156,9 @@ def _stroke_width(handle: Any) -> float:
 def _subpaths(sheet: Sheet, handle: Any, matrix: pdfium.PdfMatrix) -> list[list[tuple[float, float]]]:
     """The runs of straight segments."""
     subpaths: list[list[tuple[float, float]]] = []
-    x, y = c_float(), c_float()
     for index in range(raw.FPDFPath_CountSegments(handle)):
         segment = raw.FPDFPath_GetPathSegment(handle, index)
-        raw.FPDFPathSegment_GetPoint(segment, x, y)
-        on_page = matrix.on_point(x.value, y.value)
+        on_page = matrix.on_point(*_point(segment))
         point = sheet.rect(*on_page, *on_page)[:2]
         if not subpaths or raw.FPDFPathSegment_GetType(segment) != raw.FPDF_SEGMENT_LINETO:
             subpaths.append([])

@@ -27,6 +27,8 @@ def title_of(metadata: Mapping[str, str], first_page: Sequence[Paragraph], body_
         and 5 < len(paragraph.text) < 250
         and not (_ARXIV_STAMP.search(paragraph.text) or CAPTION.match(paragraph.text))
     ]
+    # A chart's label may be larger than the title, but is shorter.
+    candidates = [paragraph for paragraph in candidates if len(paragraph.text) > 20] or candidates
     largest = max((paragraph.size for paragraph in candidates), default=0)
     title = next((paragraph.text for paragraph in candidates if paragraph.size > 0.75 * largest), "")
     return "" if UNKNOWN in title else " ".join(title.replace(DIVIDED, "-").split())

@@ -100,7 +100,8 @@ def _continues(group: Sequence[Line], line: Line, pitch: float) -> bool:
         return False
     if step < 0.4 * size or last.box.shared_width(line.box) < 0:
         return step < -size and len(group) > 1 and (mid_sentence or _breaks_off_in_japanese(group))
-    if step > max(1.45 * size, min(1.2 * pitch, 2.6 * size)) and not (mid_sentence and step < 2.6 * size):
+    breaks_off = mid_sentence or (len(last.text) > 12 and _JAPANESE.match(last.text[-1]) and last.text[-1] != "。")
+    if step > max(1.45 * size, min(1.2 * pitch, 2.6 * size)) and not (breaks_off and step < 2.6 * size):
         return False
     return mid_sentence or _wraps(group, line, size)
 
@@ -127,11 +128,11 @@ def _wraps(group: Sequence[Line], line: Line, size: float) -> bool:
 
 def _is_row(line: Line) -> bool:
     """Whether a line ends in numbers that stand apart."""
-    if line.text[-1] not in "0123456789%)*-–—―" or not (numbers := _NUMBERS_AT_END.search(line.text[-60:])):
+    text = line.text
+    if text[-1] not in "0123456789%)*-–—―" or not (numbers := _NUMBERS_AT_END.search(text[-60:])):
         return False
-    width = len(line.text) if line.text.isascii() else len(line.text) + len(_JAPANESE.findall(line.text))
-    count = len(numbers[0].split())
-    is_list = ", " in numbers[0] or ". " in numbers[0]
-    return (
-        count >= 2 and not is_list and (count > 2 or len(line.text) < 45)
-    ) or line.box.width > 0.62 * line.box.height * width
+    count, is_list = len(numbers[0].split()), ", " in numbers[0] or ". " in numbers[0]
+    if "...." in text or (not is_list and count >= (2 if len(text) < 45 else 3)):
+        return True
+    width = len(text) + len(_JAPANESE.findall(text))
+    return text.count(" ") < 9 and line.box.width > 0.62 * line.box.height * width

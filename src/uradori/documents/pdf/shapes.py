@@ -28,7 +28,9 @@ class Rect(NamedTuple):
 
     def shared_width(self, other: "Rect") -> float:
         """How far the two overlap from side to side. A gap is negative."""
-        return min(self.right, other.right) - max(self.left, other.left)
+        # Not min and max: finding a page's tables asks this ten thousand times.
+        right = self.right if self.right < other.right else other.right
+        return right - (self.left if self.left > other.left else other.left)
 
     def shared_height(self, other: "Rect") -> float:
         return min(self.bottom, other.bottom) - max(self.top, other.top)

@@ -40,7 +40,7 @@ def _runs(sheet: Sheet, lines: Sequence[Line]) -> Iterator[Line]:
             if run and not _follows(run[-1][2], box):
                 yield _line(run)
                 run = []
-            elif run and box.left - run[-1][2].right > 0.6 * box.height and _JAPANESE.match(character):
+            elif run and box.left - run[-1][2].right > 0.6 * box.height and (run[-1][0] + character).isalpha():
                 run.append(("\u3000", ADDED, box))
             run.append((character, index, box))
     if run:
@@ -48,7 +48,7 @@ def _runs(sheet: Sheet, lines: Sequence[Line]) -> Iterator[Line]:
 
 
 def _follows(before: Rect, after: Rect) -> bool:
-    size = max(before.height, after.height)
+    size = max(before.height, after.height, before.width, after.width)
     # Two digits may stand side by side in the place of one character.
     return abs(after.y - before.y) < 0.9 * size and -0.5 * size < after.x - before.x < 2.6 * size
 

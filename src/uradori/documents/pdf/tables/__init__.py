@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from uradori.documents.model import Table
+from uradori.documents.model import Table, touching
 from uradori.documents.pdf.glyphs import Glyph
 from uradori.documents.pdf.shapes import Rect
 from uradori.documents.pdf.tables.aligned import aligned_grids
@@ -23,9 +23,10 @@ def find_tables(text: str, glyphs: Sequence[Glyph], lifted: set[int], strokes: S
     inside = {word.start for grid in grids for phrase in grid.phrases for word in phrase.words}
     outside = [phrase for phrase in phrases if phrase.start not in inside]
     tables = []
-    for grid in grids:
+    for grid in sorted(grids, key=lambda grid: grid.box.top):
         cells = cells_of(grid, text)
         captions, notes = captions_and_notes(grid, outside, [other.box for other in grids if other is not grid])
+        outside = [phrase for phrase in outside if not touching(captions, phrase.start, phrase.end)]
         start, end = min(cell.start for cell in cells), max(cell.end for cell in cells)
         tables.append(Table(start, end, cells, grid.header_rows, captions, notes))
     return tuple(sorted(tables, key=lambda table: table.start))

@@ -1,15 +1,21 @@
 """Tables that are known by their figures standing one below another, with few rules or none."""
 
+import re
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import pairwise
 
 from uradori.documents.pdf.shapes import Rect, around
 from uradori.documents.pdf.tables.body import Body, body_around
 from uradori.documents.pdf.tables.grid import Entry, Grid
 from uradori.documents.pdf.tables.headers import header_entries, header_lines
-from uradori.documents.pdf.tables.phrases import Line, Phrase, lines_of
+from uradori.documents.pdf.tables.phrases import Line, Phrase, lines_of, with_centred_cells
 from uradori.documents.pdf.tables.rows import row_entries
 from uradori.documents.pdf.tables.rules import Rules
 from uradori.documents.pdf.tables.values import are_periods
+
+# Phrases looked at in vain. A map or a plot strewn with numbers would otherwise take a minute.
+_MOST_EFFORT = 50_000
 
 
 def aligned_grids(phrases: Sequence[Phrase], rules: Rules, others: Sequence[Rect]) -> Iterator[Grid]:
@@ -17,8 +23,9 @@ def aligned_grids(phrases: Sequence[Phrase], rules: Rules, others: Sequence[Rect
     free = sorted(phrases, key=lambda phrase: phrase.box.y)
     others = list(others)
     tried: set[Phrase] = set()
+    effort = 0
     for seed in [phrase for phrase in free if phrase.is_value and not are_periods([phrase.text])]:
-        if seed in tried:
+        if seed in tried or effort > _MOST_EFFORT:
             continue
         stack = _stack(seed, free)
         reach = _reach(stack, free, rules)
@@ -26,6 +33,7 @@ def aligned_grids(phrases: Sequence[Phrase], rules: Rules, others: Sequence[Rect
         grid = _grid(lines, seed, rules)
         if grid is None:
             tried.update(stack if len(stack) > 8 else ())
+            effort += len(free)
             continue
         taken = {word.start for phrase in grid.phrases for word in phrase.words}
         tried.update(phrase for phrase in free if phrase.start in taken)
@@ -58,9 +66,14 @@ def _reach(stack: Sequence[Phrase], phrases: Sequence[Phrase], rules: Rules) -> 
         frame = None
     strips = _strips(level)
     first = last = next(at for at, strip in enumerate(strips) if stack[0] in strip)
-    while first > 0 and _is_part(strips[first - 1], strips[first], phrases, core, frame):
+    while first > 0 and _is_part(strips[first - 1], strips[first], phrases, core, enclosed=frame is not None):
         first -= 1
-    while last + 1 < len(strips) and _is_part(strips[last + 1], strips[last], phrases, core, frame):
+    while last + 1 < len(strips):
+        figures_beyond = any(
+            all(p.is_value for p in strip) and _is_set_like(strip, stack) for strip in strips[last + 2 :]
+        )
+        if not _is_part(strips[last + 1], strips[last], phrases, core, enclosed=frame is not None or figures_beyond):
+            break
         last += 1
     whole = around(phrase.box for strip in strips[first : last + 1] for phrase in strip)
     return around([whole, frame]) if frame and (first, last) == (0, len(strips) - 1) else whole
@@ -95,23 +108,27 @@ def _strips(phrases: Sequence[Phrase]) -> list[list[Phrase]]:
 
 
 def _is_part(
-    strip: Sequence[Phrase], neighbour: Sequence[Phrase], phrases: Sequence[Phrase], core: Rect, frame: Rect | None
+    strip: Sequence[Phrase], neighbour: Sequence[Phrase], phrases: Sequence[Phrase], core: Rect, enclosed: bool
 ) -> bool:
     """Whether a strip beside a table belongs to it, and not to a column of prose."""
-    prose = [phrase for phrase in strip if phrase.is_prose]
-    if 2 * sum(len(phrase.text) for phrase in prose) <= sum(len(phrase.text) for phrase in strip):
-        return True
-    box, edge = around(phrase.box for phrase in prose), around(phrase.box for phrase in neighbour)
-    margin = 2 * prose[0].box.height
-    runs_past = sum(
-        phrase.is_prose
-        and phrase.box.shared_width(box) > 0.8 * box.width
-        and phrase.box.shared_width(edge) < 0
-        and -margin < phrase.box.shared_height(core) <= 0
-        for phrase in phrases
+    box, edge = around(phrase.box for phrase in strip), around(phrase.box for phrase in neighbour)
+    size = neighbour[0].box.height
+    prose = [p for p in phrases if p.is_prose and p.box.shared_width(box) > 0 > p.box.shared_width(edge)]
+    if 2 * sum(len(p.text) for p in strip if p.is_prose) <= sum(len(p.text) for p in strip):
+        in_a_column = sum(p.box.shared_height(core) > -12 * size for p in prose) > 3
+        return enclosed or not in_a_column or _is_set_like(strip, neighbour)
+    runs_past = sum(-2 * size < p.box.shared_height(core) <= 0 and p.box.width > 0.8 * box.width for p in prose)
+    labels_rows = box.x < core.x and not all(phrase.is_prose for phrase in strip)
+    return (enclosed or labels_rows) and runs_past < 2
+
+
+def _is_set_like(strip: Sequence[Phrase], neighbour: Sequence[Phrase]) -> bool:
+    """In the same size, and on the same lines."""
+    same = sum(
+        any(abs(one.box.top - other.box.top) + abs(one.box.bottom - other.box.bottom) < 0.6 for other in neighbour)
+        for one in strip
     )
-    labels_rows = any(not phrase.is_prose for phrase in strip) or frame is not None
-    return box.x < core.x and labels_rows and runs_past < 2
+    return 2 * same >= min(len(strip), len(neighbour)) + 1
 
 
 def _lines_within(reach: Rect, seed: Phrase, phrases: Sequence[Phrase], others: Sequence[Rect]) -> list[Line]:
@@ -119,7 +136,7 @@ def _lines_within(reach: Rect, seed: Phrase, phrases: Sequence[Phrase], others: 
     near = [box for box in others if box.shared_width(reach) > 0]
     top = max((box.bottom for box in near if box.bottom <= seed.box.y), default=float("-inf"))
     bottom = min((box.top for box in near if box.top >= seed.box.y), default=float("inf"))
-    return lines_of(p for p in phrases if p.box.shared_width(reach) > 0 and top < p.box.y < bottom)
+    return with_centred_cells(lines_of(p for p in phrases if p.box.shared_width(reach) > 0 and top < p.box.y < bottom))
 
 
 def _grid(lines: Sequence[Line], seed: Phrase, rules: Rules) -> Grid | None:
@@ -141,9 +158,21 @@ def _is_a_table(header: Sequence[Entry], rows: Sequence[Entry], body: Body) -> b
     labelled = {entry.row for entry in rows if entry.column < body.stub and _has_words(entry)} & data_rows
     if len(figures) < 2 or len(figures) < 0.3 * len(data_rows) * len(columns):
         return False
+    if any(len(phrase.words) > 7 and phrase.is_prose for entry in header for phrase in entry.phrases):
+        return False
+    if len(columns) == 1 and _are_ticks([entry.phrases[0].text for entry in figures]):
+        return False
     if columns <= named or len(columns & named) > max(1, 0.6 * len(columns)):
         return len(data_rows) > 1 or bool(labelled)
     return len(labelled) >= max(0.7 * len(data_rows), 3 if len(columns) == 1 else 2)
+
+
+def _are_ticks(figures: Sequence[str]) -> bool:
+    """An axis counts down in equal steps, to nought or to the last step above it."""
+    if not all(re.fullmatch(r"\d+(?:\.\d+)?", figure) for figure in figures):
+        return False
+    steps = {Decimal(upper) - Decimal(lower) for upper, lower in pairwise(figures)}
+    return len(steps) == 1 and min(steps) > 1 and Decimal(figures[-1]) in {0, *steps}
 
 
 def _has_words(entry: Entry) -> bool:

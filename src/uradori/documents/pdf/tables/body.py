@@ -1,5 +1,6 @@
 """The lines of an unruled table that hold its data, and the columns that they make."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -12,6 +13,7 @@ from uradori.documents.pdf.tables.rules import Rules
 from uradori.documents.pdf.tables.values import are_periods, is_value
 
 _MOST_LINES_BETWEEN_ROWS = 6
+_ANSWER = re.compile(r"(?i:yes|no|y|n|ref\.?|reference|[✓✔✗○●有無])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,8 +48,8 @@ def has_data(line: Line) -> bool:
 
 
 def body_around(lines: Sequence[Line], seed: Phrase, rules: Rules) -> Body | None:
-    first = last = next(at for at, line in enumerate(lines) if seed in line.phrases)
-    if len(lines[first].phrases) < 2 or not has_data(lines[first]):
+    first = last = next((at for at, line in enumerate(lines) if seed in line.phrases), -1)
+    if first < 0 or len(lines[first].phrases) < 2 or not has_data(lines[first]):
         return None
     last += _rows_ahead(lines[first], lines[first + 1 :])
     found = [_with_spaced_label_joined(line) for line in lines[first : last + 1]]
@@ -116,7 +118,8 @@ def _may_stand_between(line: Line, previous: Line, data: Sequence[Line], figures
         return not over[0].is_prose and not over[0].text.endswith((".", "。"))
     is_labelled = line.phrases[0] not in over
     is_close = line.box.y - previous.box.y < 1.25 * _pitch(data)
-    return is_labelled and is_close and len(over) < max(2, len(figures)) and len(over) < 3
+    is_answered = all(_ANSWER.fullmatch(phrase.text) for phrase in over)
+    return is_labelled and ((is_close and len(over) < min(3, max(2, len(figures)))) or is_answered)
 
 
 def _columns(lines: Sequence[Line]) -> list[Rect]:
@@ -188,7 +191,8 @@ def _end_of_last_label(last: Line, below: Sequence[Line], figures: Rect, rules: 
         is_cut_off = rules.over(line.box.left, line.box.left, last.box.y, line.box.y)
         opening = line.phrases[0].text[:1]
         runs_on = opening.islower() or opening == "(" or line.box.shared_height(last.box) > 0
-        if not is_close or is_cut_off or line.box.right > figures.left or not runs_on:
+        is_over_figures = any(phrase.is_value or phrase.box.shared_width(figures) > 0 for phrase in line.phrases)
+        if not is_close or is_cut_off or is_over_figures or not runs_on:
             return
         yield line
         last = line

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from statistics import median
 
 from uradori.documents.model import Span
@@ -20,7 +20,7 @@ _MOST_LINES = 8
 def captions_and_notes(
     grid: Grid, phrases: Sequence[Phrase], others: Sequence[Rect]
 ) -> tuple[tuple[Span, ...], tuple[Span, ...]]:
-    """`phrases` are those outside every table, and `others` the other tables."""
+    """`phrases` are those that no table has taken, and `others` the other tables."""
     box, size = grid.box, median(phrase.box.height for phrase in grid.phrases)
     near = [other for other in others if other.shared_width(box) > 0]
     top = max((other.bottom for other in near if other.y < box.top), default=float("-inf"))
@@ -28,8 +28,8 @@ def captions_and_notes(
     beside = [p for p in phrases if p.box.shared_width(box) > 0 or _is_title_in_margin(p, box, size)]
     above = _adjoining(lines_of(p for p in beside if top < p.box.y < box.top)[::-1], box, size)
     below = _adjoining(lines_of(p for p in beside if box.bottom < p.box.y < bottom), box, size)
-    over, under = _numbered_above(above, top), _numbered_below(below, bottom, box)
-    if under and (not over or _gap(under[0].box, box) < _gap(over[0].box, box)):
+    over, under = _numbered_above(above), _numbered_below(below, bottom, box)
+    if under and (not over or _gap(under[0].box, box) < 0.5 * _gap(over[0].box, box)):
         title, notes = [*under, *(line for line in above[:1] if _is_unit_line(line))], []
     else:
         title, notes = over or _unnumbered(above), _notes(below, size)
@@ -64,12 +64,10 @@ def _is_unit_line(line: Line) -> bool:
     return any(UNIT_LINE.match(phrase.text) for phrase in line.phrases)
 
 
-def _numbered_above(lines: Sequence[Line], previous_table: float) -> list[Line]:
+def _numbered_above(lines: Sequence[Line]) -> list[Line]:
     for at, line in enumerate(lines):
         if _is_numbered(line):
-            to_this = max((a.box.top - b.box.bottom for a, b in pairwise(lines[: at + 1])), default=0)
-            closes_previous = line.box.top - previous_table < to_this
-            return [] if closes_previous else list(lines[: at + 1])
+            return list(lines[: at + 1])
     return []
 
 
@@ -81,7 +79,7 @@ def _numbered_below(lines: Sequence[Line], next_table: float, box: Rect) -> list
         if _gap(line.box, caption[-1].box) > 0.6 * line.box.height:
             break
         caption.append(line)
-    return [] if next_table - caption[-1].box.bottom < _gap(lines[0].box, box) else caption
+    return [] if next_table - caption[-1].box.bottom < 0.7 * _gap(lines[0].box, box) else caption
 
 
 def _unnumbered(lines: Sequence[Line]) -> list[Line]:
@@ -94,11 +92,11 @@ def _unnumbered(lines: Sequence[Line]) -> list[Line]:
 
 
 def _is_running_text(line: Line) -> bool:
-    last = line.phrases[-1]
-    ends_sentence = last.text.endswith((".", "。")) and len(last.text) > 30
-    return not _is_unit_line(line) and (
-        last.is_prose or ends_sentence or bool(_NOTE.match(line.phrases[0].text[:7]) and ":" in last.text)
-    )
+    first, last = line.phrases[0], line.phrases[-1]
+    ends_sentence = last.text.endswith((".", "。")) and len(last.text) > 20
+    is_wrapped = last.is_prose and not first.text[:1].isupper()
+    is_note = bool(_NOTE.match(first.text)) and ":" in first.text
+    return not _is_unit_line(line) and (ends_sentence or is_wrapped or is_note)
 
 
 def _notes(lines: Sequence[Line], size: float) -> list[Line]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from uradori.documents.model import Cell, Span
 from uradori.documents.pdf.shapes import Rect, around
-from uradori.documents.pdf.tables.phrases import Phrase
+from uradori.documents.pdf.tables.phrases import Phrase, lines_of
 
 
 class Entry(NamedTuple):
@@ -36,16 +36,16 @@ class Grid:
 
 
 def cells_of(grid: Grid, text: str) -> tuple[Cell, ...]:
-    """An entry whose lines are apart in the text gives a cell for each."""
+    """An entry whose lines are apart in the text gives a cell for each, in the order that they are read."""
     cells = [Cell(*span, *entry[1:]) for entry in grid.entries for span in _stretches(entry.phrases, text)]
-    return tuple(sorted(cells, key=lambda cell: (cell.row, cell.column, cell.start)))
+    return tuple(sorted(cells, key=lambda cell: (cell.row, cell.column)))
 
 
 def _stretches(phrases: Sequence[Phrase], text: str) -> Iterator[Span]:
-    first, *rest = sorted(phrases, key=lambda phrase: phrase.start)
+    first, *rest = (phrase for line in lines_of(phrases) for phrase in line.phrases)
     start, end = first.start, first.end
     for phrase in rest:
-        if text[end : phrase.start].strip():
+        if phrase.start < end or text[end : phrase.start].strip():
             yield Span(start, end)
             start = phrase.start
         end = phrase.end

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from uradori.documents.pdf.paragraphs import CAPTION
-from uradori.documents.pdf.shapes import Rect
+from uradori.documents.pdf.shapes import Rect, around
 from uradori.documents.pdf.tables.body import Body, figures_of, has_data, parted
 from uradori.documents.pdf.tables.grid import Entry
 from uradori.documents.pdf.tables.phrases import Line, Phrase
@@ -46,23 +46,17 @@ def _over_figures(line: Line, body: Body) -> bool:
 
 
 def _may_head(line: Line, below: Line, body: Body, has_header: bool) -> bool:
-    gap = (below.box.top - line.box.bottom) / min(line.box.height, below.box.height)
-    if gap > (1.7 if has_header else 3) or CAPTION.match(line.phrases[0].text):
+    first = line.phrases[0]
+    gap = (below.box.top - line.box.bottom) / min(first.box.height, below.phrases[0].box.height)
+    if gap > (1.7 if has_header else 3) or CAPTION.match(first.text):
         return False
-    only = line.phrases[0] if len(line.phrases) == 1 else None
-    if only and (
-        (only.text.endswith((".", "。")) and len(only.text) > 15)
-        or (has_header and UNIT_LINE.match(only.text) and not _is_centred(only, body))
-    ):
-        return False
-    figures = body.columns[body.stub]
-    reaches_across = any(p.box.left < body.columns[0].x and p.box.right > figures.x for p in line.phrases)
-    is_section = only is not None and not has_header and not only.is_prose and only.box.right < body.columns[-1].x
-    return is_section or not reaches_across
-
-
-def _is_centred(phrase: Phrase, body: Body) -> bool:
-    return body.columns[body.stub].left < phrase.box.x < body.columns[-1].left
+    if len(line.phrases) == 1:
+        ends_sentence = first.text.endswith((".", "。")) and len(first.text) > 15
+        if ends_sentence or (has_header and UNIT_LINE.match(first.text) and _over_figures(line, body)):
+            return False
+        if not has_header and not first.is_prose and first.box.right < body.columns[-1].x:
+            return True  # a section's name may be long
+    return not any(p.box.left < body.columns[0].x and p.box.right > body.columns[body.stub].x for p in line.phrases)
 
 
 def _spans_table(rules: Rules, body: Body, top: float, bottom: float) -> bool:
@@ -130,24 +124,45 @@ def _level(columns: range, spans: Sequence[range]) -> int:
 def _placed(line: Line, below: Line, lower: Sequence[Placed], body: Body, rules: Rules) -> list[Placed]:
     own = [_own_columns(phrase, body) for phrase in line.phrases]
     heads = [at for at, columns in enumerate(own) if columns.start >= body.stub]
-    groups = _repeated_groups(lower, body)
-    repeats = len(groups) == len(heads) and all(
-        set(own[at]) & set(group) for at, group in zip(heads, groups, strict=True)
-    )
+    groups = _headed_groups(line, own, _repeated_groups(lower, body)) or _tiled_groups(line, own, lower, body)
     spans = list(own)
-    for order, at in enumerate(heads):
+    for at in heads:
         phrase = line.phrases[at]
         if ruled := _between_walls(phrase, line, body, rules) or _underlined(phrase, line, below, body, rules):
             spans[at] = ruled
-        elif repeats:
-            spans[at] = groups[order]
+        elif at in groups:
+            spans[at] = groups[at]
         elif lower and (len(own[at]) > 1 or _stands_apart(phrase, own[at], lower, len(heads), body)):
-            first = own[at - 1].stop if at else 0
-            stop = own[at + 1].start if at + 1 < len(own) else len(body.columns)
-            spans[at] = _centred(phrase.box, own[at], range(max(first, body.stub), stop), body)
+            spans[at] = _centred(phrase.box, own, at, lower, body)
     # Where two guesses claim one column, neither is trusted.
     clashes = {at + side for at, (a, b) in enumerate(pairwise(spans)) if a.stop > b.start for side in (0, 1)}
     return [(phrase, own[at] if at in clashes else spans[at]) for at, phrase in enumerate(line.phrases)]
+
+
+def _headed_groups(line: Line, own: Sequence[range], groups: Sequence[range]) -> dict[int, range]:
+    """The group that each phrase heads, if every group has one phrase and they all differ."""
+    over = [[at for at, columns in enumerate(own) if set(columns) & set(group)] for group in groups]
+    if any(len(heads) != 1 for heads in over) or len({line.phrases[heads[0]].text for heads in over}) < len(groups):
+        return {}
+    return {heads[0]: group for heads, group in zip(over, groups, strict=True)}
+
+
+def _tiled_groups(line: Line, own: Sequence[range], lower: Sequence[Placed], body: Body) -> dict[int, range]:
+    """The group that each phrase opens or is centred on, if several share out all the columns between them."""
+    heads = [at for at, columns in enumerate(own) if columns.start >= body.stub]
+    if all(_is_flush_left(line.phrases[at].box, own[at], lower) for at in heads):
+        edges = pairwise([*(own[at].start for at in heads), len(body.columns)])
+        groups = {at: range(*ends) for at, ends in zip(heads, edges, strict=True)}
+    else:
+        groups = {at: _centred(line.phrases[at].box, own, at, lower, body) for at in heads}
+    covered = [column for group in groups.values() for column in group]
+    is_wrapped = any(phrase.text[:1].islower() for phrase, columns in lower if columns in own)
+    is_tiled = covered == list(range(body.stub, len(body.columns))) and all(len(group) > 1 for group in groups.values())
+    return groups if lower and len(groups) > 1 and is_tiled and not is_wrapped else {}
+
+
+def _is_flush_left(box: Rect, own: range, lower: Sequence[Placed]) -> bool:
+    return any(columns.start == own.start and abs(phrase.box.left - box.left) < 0.3 for phrase, columns in lower)
 
 
 def _own_columns(phrase: Phrase, body: Body) -> range:
@@ -170,7 +185,8 @@ def _stands_apart(phrase: Phrase, own: range, lower: Sequence[Placed], count: in
     box, nearest = phrase.box, min(under, key=lambda other: other.top)
     is_flush = min(abs(box.left - nearest.left), abs(box.right - nearest.right), abs(box.x - nearest.x)) < 2
     is_wrapped = nearest.top - box.bottom < 0.35 * box.height
-    return 2 * count <= len(body.columns) - body.stub and not (is_flush and is_wrapped)
+    is_between = not is_flush and not around([nearest, body.columns[own.start]]).holds(box.x, nearest.y)
+    return is_between or (2 * count <= len(body.columns) - body.stub and not (is_flush and is_wrapped))
 
 
 def _between_walls(phrase: Phrase, line: Line, body: Body, rules: Rules) -> range | None:
@@ -211,15 +227,26 @@ def _repeated_groups(lower: Sequence[Placed], body: Body) -> list[range]:
     return [range(start, min(start + size, columns.stop)) for start in starts]
 
 
-def _centred(box: Rect, own: range, room: range, body: Body) -> range:
-    """The most columns that a phrase is in the middle of."""
+def _centred(box: Rect, line: Sequence[range], at: int, lower: Sequence[Placed], body: Body) -> range:
+    """The most columns that a phrase is in the middle of. `line` has the columns that each phrase stands over."""
+    own = line[at]
+    room = range(
+        max(line[at - 1].stop if at else 0, body.stub), line[at + 1].start if line[at + 1 :] else len(body.columns)
+    )
+    if _is_flush_left(box, own, lower):
+        return own
+    with_names = [
+        around([column, *(phrase.box for phrase, span in lower if span == range(index, index + 1))])
+        for index, column in enumerate(body.columns)
+    ]
     candidates = []
     for first in range(room.start, own.start + 1):
         for last in range(own.stop - 1, room.stop):
             left, right = body.columns[first], body.columns[last]
             pitch = (right.x - left.x) / (last - first) if last > first else left.width
             # Figures set flush right leave their cell's left side empty.
-            middles = (left.left + right.right) / 2, (left.right - pitch + right.right) / 2
-            if min(middles) - 0.2 * pitch < box.x < max(middles) + 0.2 * pitch:
+            lefts = left.left, left.right - pitch, with_names[first].left
+            middles = [(edge + end) / 2 for edge in lefts for end in (right.right, with_names[last].right)]
+            if min(middles) - 0.15 * pitch < box.x < max(middles) + 0.15 * pitch:
                 candidates.append(range(first, last + 1))
     return max(candidates, key=len, default=own)

@@ -10,12 +10,12 @@ from uradori.documents.pdf.characters import CJK
 from uradori.documents.pdf.glyphs import Glyph
 from uradori.documents.pdf.shapes import Rect, around
 from uradori.documents.pdf.tables.rules import Rules
-from uradori.documents.pdf.tables.values import is_value
+from uradori.documents.pdf.tables.values import are_periods, is_value
 
 JAPANESE = re.compile(f"[{CJK}]")
 
 _LEADERS = re.compile(r"[.·…‥・_]{4,}|[…‥]{2,}")
-_PREFIX = re.compile(r"[$€£¥￥△▲(]|US\$")
+_PREFIX = re.compile(r"[$€£¥￥△▲(]|US\$|(?:※\d{1,2}[,、]?)+")
 _SUFFIX = re.compile(r"[%％)]+|\*+")
 _THOUSANDS = re.compile(r"\D?\d{1,3} \d{3}(?:[.,]\d+)?\D?")
 
@@ -79,6 +79,21 @@ def lines_of(phrases: Iterable[Phrase]) -> list[Line]:
         else:
             groups.append([phrase])
     return [line_of(group) for group in groups]
+
+
+def with_centred_cells(lines: Sequence[Line]) -> list[Line]:
+    """A cell of two lines, centred on its row, has neither on the line of the row's figures. This brings them in."""
+    rows = [at for at, line in enumerate(lines) if any(p.is_value and not are_periods([p.text]) for p in line.phrases)]
+    groups: dict[int, list[Phrase]] = {}
+    for at, line in enumerate(lines):
+        beside = [row for row in (at - 1, at + 1) if row in rows and _is_beside(line, lines[row])]
+        groups.setdefault(beside[0] if len(beside) == 1 and at not in rows else at, []).extend(line.phrases)
+    return [line_of(groups[at]) for at in sorted(groups)]
+
+
+def _is_beside(line: Line, row: Line) -> bool:
+    is_clear = all(one.box.shared_width(other.box) < 0 for one in line.phrases for other in row.phrases)
+    return is_clear and line.box.shared_height(row.box) > 0.1 * line.box.height
 
 
 def line_of(phrases: Sequence[Phrase]) -> Line:

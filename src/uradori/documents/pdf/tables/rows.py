@@ -21,14 +21,16 @@ def row_entries(body: Body, rules: Rules) -> list[Entry]:
     lines, groups = _without_group_labels(body)
     rows = _rows(lines, body, rules)
     entries = [entry for number, row in enumerate(rows) for entry in _entries(row, number, body)]
-    for column, labels in groups.items():
+    for column, labels in groups.items() if rows else ():
         entries += _spanning(labels, column, rows, body, rules)
     return entries
 
 
 def _is_data(line: Line, body: Body) -> bool:
+    """Whether a line has figures, or has a label and words in their place."""
     beyond = [phrase for phrase in line.phrases if not body.is_in_stub(phrase)]
-    return any(phrase.is_value for phrase in beyond)
+    in_their_place = any(body.nearest_column(p.box) == body.stub and p.text[:1].isupper() for p in beyond)
+    return any(phrase.is_value for phrase in beyond) or (in_their_place and _is_labelled(line, body))
 
 
 def _is_labelled(line: Line, body: Body) -> bool:
@@ -38,19 +40,25 @@ def _is_labelled(line: Line, body: Body) -> bool:
 def _without_group_labels(body: Body) -> tuple[list[Line], dict[int, list[Phrase]]]:
     """Takes out the labels that have a column of finer labels to their right."""
     groups: dict[int, list[Phrase]] = {}
+    coarse = [column for column in range(body.stub - 1) if _has_finer_labels(column, body)]
     lines = []
     for line in body.lines:
         rest = []
         for phrase in line.phrases:
             column = body.nearest_column(phrase.box)
             fits = column < body.stub - 1 and phrase.box.right < body.columns[column + 1].left
-            if fits and _has_finer_labels(column, body):
+            if fits and column in coarse and not _is_own_label(phrase, line, body):
                 groups.setdefault(column, []).append(phrase)
             else:
                 rest.append(phrase)
         if rest:
             lines.append(line_of(rest))
     return lines, groups
+
+
+def _is_own_label(phrase: Phrase, line: Line, body: Body) -> bool:
+    """The only label of a line of figures, such as "Total"."""
+    return _is_data(line, body) and [other for other in line.phrases if body.is_in_stub(other)] == [phrase]
 
 
 def _has_finer_labels(column: int, body: Body) -> bool:
@@ -66,7 +74,10 @@ def _rows(lines: Sequence[Line], body: Body, rules: Rules) -> list[list[Line]]:
     pitch = median(steps) if steps else 0
     ruled = sum(body.is_ruled(rules, a.box.y, b.box.y) for a, b in pairwise(data))
     every_row_is_ruled = len(data) > 2 and ruled == len(data) - 1
-    bonds = [_bond(a, b, pitch, every_row_is_ruled, body, rules) for a, b in pairwise(lines)]
+    bonds = [
+        0 if a in data and b in data else _bond(a, b, pitch, every_row_is_ruled, body, rules)
+        for a, b in pairwise(lines)
+    ]
     # The strongest bonds are made first, and no row gets two lines of figures.
     rows = [[line] for line in lines]
     for at in sorted(range(len(bonds)), key=lambda at: -bonds[at]):
@@ -116,7 +127,10 @@ def _fills_stub(label: Phrase, next_line: Phrase, body: Body) -> bool:
     """Whether the next word would not have fitted before the first figures."""
     word = label.box.height if JAPANESE.match(next_line.text) else next_line.words[0].box.width
     room = body.columns[body.stub].left - label.box.right
-    return 0 < room < word + label.box.height and label.box.right >= body.columns[body.stub - 1].right - word
+    is_long = len(label.words) > 2 or (len(label.text) > 7 and bool(JAPANESE.search(label.text)))
+    return (
+        is_long and 0 < room < word + label.box.height and label.box.right >= body.columns[body.stub - 1].right - word
+    )
 
 
 def _entries(row: Sequence[Line], number: int, body: Body) -> Iterator[Entry]:
@@ -136,28 +150,34 @@ def _entries(row: Sequence[Line], number: int, body: Body) -> Iterator[Entry]:
 def _spanning(
     labels: Sequence[Phrase], column: int, rows: Sequence[Sequence[Line]], body: Body, rules: Rules
 ) -> Iterator[Entry]:
-    """Rules part the groups. Between two rules, labels stand either at the top of their rows or in the middle."""
+    """Rules part the groups, and so does a row with a label of its own in this column."""
     middles = [around(line.box for line in row).y for row in rows]
     x = body.columns[column].x
-    cuts = [at for at in range(1, len(rows)) if rules.over(x, x, middles[at - 1], middles[at])]
-    bands = list(pairwise([0, *cuts, len(rows)]))
-    nearest = {label: min(range(len(rows)), key=lambda at: abs(middles[at] - label.box.y)) for label in labels}
-    for first, stop in bands:
-        held = _wrapped([label for label in labels if first <= nearest[label] < stop], middles)
-        if not held:
-            continue
-        at_the_top = around(p.box for p in held[0]).top < middles[first] and len(held[0]) <= stop - first
-        for at, label in enumerate(held):
-            if at + 1 == len(held):
-                end = stop
-            elif at_the_top:
-                end = nearest[held[at + 1][0]]
-            else:
-                mirrored = 2 * around(p.box for p in label).y - middles[min(first, stop - 1)]
-                end = min(range(stop), key=lambda row: abs(middles[row] - mirrored)) + 1
-            first = min(first, stop - 1)
-            yield Entry(label, first, column, max(1, end - first))
-            first = max(end, first + 1)
+    own = {at for at, row in enumerate(rows) if any(body.nearest_column(line.phrases[0].box) <= column for line in row)}
+    cuts = [at for at in range(1, len(rows)) if {at - 1, at} & own or rules.over(x, x, middles[at - 1], middles[at])]
+    for first, stop in pairwise([0, *cuts, len(rows)]):
+        held = _wrapped([label for label in labels if first <= _nearest(middles, label.box.y) < stop], middles)
+        spans = [range(stop - first)] if cuts and len(held) == 1 else _shared_out(held, middles[first:stop])
+        for label, span in zip(held, spans, strict=True):
+            yield Entry(label, first + span.start, column, len(span))
+
+
+def _nearest(middles: Sequence[float], y: float) -> int:
+    return min(range(len(middles)), key=lambda at: abs(middles[at] - y))
+
+
+def _shared_out(labels: Sequence[Sequence[Phrase]], middles: Sequence[float]) -> list[range]:
+    """Labels stand either at the top of their rows or in the middle. If neither fits, each gets only its own row."""
+    tops = [_nearest(middles, label[0].box.y) for label in labels]
+    if not labels or (tops[0] == 0 and abs(labels[0][0].box.y - middles[0]) < 0.2 * labels[0][0].box.height):
+        return [range(top, max(top + 1, stop)) for top, stop in pairwise([*tops, len(middles)])]
+    edges = [0]
+    for label in labels:
+        mirrored = 2 * around(phrase.box for phrase in label).y - middles[min(edges[-1], len(middles) - 1)]
+        edges.append(_nearest(middles, mirrored) + 1)
+    spans = [range(*ends) for ends in pairwise(edges)]
+    fits = edges[-1] == len(middles) and all(top in span for top, span in zip(tops, spans, strict=True))
+    return spans if fits else [range(top, top + 1) for top in tops]
 
 
 def _wrapped(labels: Sequence[Phrase], middles: Sequence[float]) -> list[list[Phrase]]:

@@ -9,7 +9,7 @@ from uradori.documents.pdf.shapes import Rect, around
 from uradori.documents.pdf.tables.grid import Entry, Grid
 from uradori.documents.pdf.tables.phrases import Phrase, lines_of
 from uradori.documents.pdf.tables.rules import TOUCHING, Rules
-from uradori.documents.pdf.tables.values import are_classes, are_periods, is_value
+from uradori.documents.pdf.tables.values import are_classes, are_periods, is_value, look_alike
 
 Row = Sequence[Entry]
 
@@ -94,13 +94,13 @@ def _holds_several_cells(entry: Entry) -> bool:
     lines = lines_of(entry.phrases)
     figures = [phrase for phrase in entry.phrases if phrase.is_value and phrase.text[0] not in "([（"]
     if len(figures) > 1 and 2 * len(figures) >= len(lines):
-        return not (len(figures) == len(lines) and are_periods([figure.text for figure in figures]))
-    return any(
-        after.is_value and after in figures and after.box.left - before.box.right > 3 * after.box.height
-        for line in lines
-        if len(lines) == 1
-        for before, after in pairwise(line.phrases)
-    )
+        return not (len(figures) == len(lines) == 2 and are_periods([figure.text for figure in figures]))
+    if len(lines) == 1:
+        return any(
+            after in figures and after.box.left - before.box.right > 3 * after.box.height
+            for before, after in pairwise(lines[0].phrases)
+        )
+    return len(lines) > 2 and all(look_alike(a.phrases[0].text, b.phrases[0].text) for a, b in pairwise(lines))
 
 
 def _text(entry: Entry) -> str:
@@ -160,6 +160,8 @@ def _header_rows(rows: Sequence[Row]) -> int:
     labelled = top[0].column == 0
     if labelled and _has_data(top) and top[0].rows == 1 and not _heads_with_figures(top):
         return 0
+    if labelled and len(top) == 2 and rows[1:] and not _values(top) and look_alike(_text(top[1]), _text(rows[1][-1])):
+        return 0
     count = 1
     while count < len(rows) - 1 and _is_header(rows[count], rows[:count], rows[count + 1 :]):
         count += 1
@@ -192,4 +194,6 @@ def _is_a_table(grid: Grid) -> bool:
     full_rows = sum(len(list(row)) > 1 for _, row in groupby(body, key=lambda entry: entry.row))
     if any(len(lines_of(entry.phrases)) > 25 for entry in grid.entries):
         return False
+    if full_rows == 1 and sum(len(lines_of(entry.phrases)) > 2 for entry in body) > 1:
+        return False  # rows of words, with no rules between them
     return full_rows >= (1 if grid.header_rows else 2) and len(grid.entries) >= 4

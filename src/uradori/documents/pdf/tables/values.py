@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 _SIGNS = r"[-−–+±<>≤≥~≈△▲＋－(\[（$€£¥￥*†※\ufffd\s]*"
-_UNIT = r"(?:[kKMBxX×a-e]|bn|mn|pp|pts?|[mk]?g|[mck]?m|m?s|h|[KMG]B|[mb]illion|[百千万億兆]*[円人件株倍台社]?銭?)"
+_COUNTER = "[円銭人名件株倍台社個戸回点日分秒]|時間|世帯|トン|ポイント|[かヵカ箇]所"
+_UNIT = rf"(?:[kKMBxX×a-e]|bn|mn|pp|pts?|[mk]?g|[mck]?m|m?s|h|[KMG]B|[mb]illion|[百千万億兆]*(?:{_COUNTER})?)"
 _VALUE = re.compile(rf"{_SIGNS}(?:US\$)?[.]?\d(?:[\W\d]|[eE](?=[-−+]\d)|\bto\b|円(?=\d))*{_UNIT}\W*")
 _NO_VALUE = re.compile(
     r"[$€£¥]?\s*(?:[-–—―－‐−…*†‡#×xX]{1,3}|\.{2,3}|(?i:n/?a|n\.[ads]\.?|n[dmrs])|\([A-Z]{1,2}\))\s*%?"
@@ -21,7 +22,14 @@ UNIT_LINE = re.compile(
 
 def is_value(text: str) -> bool:
     """Whether this is a figure, or a sign that there is none."""
+    if len(text) > 40 or text.endswith(":"):
+        return False
     return bool(_VALUE.fullmatch(text) or _NO_VALUE.fullmatch(text))
+
+
+def look_alike(one: str, other: str) -> bool:
+    """Whether two texts differ only in their digits."""
+    return bool(re.search(r"\d", one)) and re.sub(r"[\d,.]+", "0", one) == re.sub(r"[\d,.]+", "0", other)
 
 
 def are_periods(values: Sequence[str]) -> bool:
