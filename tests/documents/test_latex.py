@@ -76,6 +76,11 @@ def test_a_bibliography_entry_is_labelled_by_its_key():
     assert (entry.label, len(entry.markers), blocks(document)[-1]) == ("one", 1, ("reference", "Ports, 2020."))
 
 
+def test_an_empty_caption_is_none():
+    document = draft(r"\begin{table}\caption{}\begin{tabular}{ll}a & 1\end{tabular}\end{table}")
+    assert document.tables[0].captions == ()
+
+
 def test_a_footnote_leaves_its_sentence_whole():
     body = r"It was 430\footnote{Or 431.} ships.\footnote{A guess.} Next."
     assert [text for _, text in blocks(draft(body))] == ["It was 430 (Or 431.) ships.", "A guess.", "Next."]

@@ -38,6 +38,7 @@ class Parts:
         read = partial(shown, text, markup)
         settled, among_prose, blocks = list(self.tables), list[Table](), list(self.blocks)
         for grid in self.grids:
+            grid.captions, grid.notes = list(_trimmed(text, grid.captions)), list(_trimmed(text, grid.notes))
             found = list(tables_in(grid, read))
             (settled if grid.several else among_prose).extend(found)
             blocks += _row_blocks(grid, found)
