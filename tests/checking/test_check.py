@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from checked_drafts import documents_of, quotes_in
 from hypothesis import given
 from hypothesis import strategies as st
 
-from checked_drafts import documents_of, quotes_in
 from uradori.checking.check import check_draft
 from uradori.core.claims import Origin
 from uradori.documents import draft_from_text

@@ -1,13 +1,15 @@
 """Which markers a draft has, and which claims each covers."""
 
 import pytest
-
 from checked_drafts import citations_in, quotes_in, read_draft
+
 from uradori.core.claims import Obstacle, Unavailable
 
 SOURCES = {
-    "papers/a.md": "---\nauthor: Jane Smith\ndate: 2020-03-01\nurl: https://example.org/a\n---\n# Exports in a hard year\n\nExports fell by 12 percent.",
-    "papers/b.md": "---\nauthor: 山田太郎\ndate: 2021-03-01\n---\n# 輸入の動向に関する調査\n\nImports rose by 5 percent.",
+    "papers/a.md": "---\nauthor: Jane Smith\ndate: 2020-03-01\nurl: https://example.org/a\n---\n"
+    "# Exports in a hard year\n\nExports fell by 12 percent.",
+    "papers/b.md": "---\nauthor: 山田太郎\ndate: 2021-03-01\n---\n"
+    "# 輸入の動向に関する調査\n\nImports rose by 5 percent.",
 }
 LIST = "\n\n## Sources\n\n[1] papers/a.md\n\n[2] papers/b.md\n\n[3] papers/c.pdf\n"
 
@@ -46,13 +48,18 @@ def words_of(draft):
         ("Exports fell ([Trade](https://www.example.org/a/?utm_source=chat#:~:text=fell%2012)).", "Trade"),
         ("Exports [fell](papers/a.md#page=2).", "fell"),
         ("Exports fell (https://example.org/a).", "https://example.org/a"),
+        ("Exports fell (1).\n\nReferences\n\n1. a.md", "(1)"),
+        ("輸出は減った1)。\n\n参考文献\n1) a.md", "1)"),
+        ("Exports fell [1].\n\n## References\n\n| No. | Source |\n|---|---|\n| 1 | a.md |", "[1]"),
+        ("According to a.md, exports fell.", "a.md"),
         ("Exports fell [a.md].", "[a.md]"),
         ("Exports fell (source: a.md, p. 3).", "(source: a.md, p. 3)"),
         ("Exports fell (Smith, 2020, p. 3).", "(Smith, 2020, p. 3)"),
         ("Exports fell (Smith et al. 2020).", "(Smith et al. 2020)"),
         ("Recently Smith (2020) saw that exports fell.", "Smith (2020)"),
         (
-            "Exports fell (Smith, 2020).\n\n# References\n\nLee, K. (2020). Other.\nSmith, J. (2020). Exports in a hard year.",
+            "Exports fell (Smith, 2020).\n\n# References\n\nLee, K. (2020). Other.\n"
+            "Smith, J. (2020). Exports in a hard year.",
             "(Smith, 2020)",
         ),
     ],
@@ -87,6 +94,8 @@ def test_a_japanese_author_and_year_tie(draft):
         "It ended. 2 Americans were hurt." + LIST,
         "事故が起きた。2人が負傷した。" + LIST,
         "Japan (2020) had 12 plants, and sales (March 2021) rose.",
+        "It follows from equation (1).\n\nReferences\n\n1. a.md",
+        "It sank in two places (2)." + LIST,
         "売上（2020）は増えた。",
     ],
 )

@@ -4,12 +4,14 @@ import io
 
 import docx
 import pytest
-
 from checked_drafts import citations_in, read_draft
+
 from uradori.documents import parse, parse_draft
 
 SLEEP = "# Sleep and memory in older adults\n\nJane Smith, Ken Lee\n\n2020\n\ndoi:10.1234/sleep.1\n\nSleep helps."
-DIET = """# Diet and mood in young children\n\nAna Ruiz\n\n2018\n\nhttps://doi.org/10.1234/diet.2\n\nDiet matters.
+DIET = """# Diet and mood in young children\n\nAna Ruiz\n\n2018\n\nhttps://doi.org/10.1234/diet.2
+
+Diet matters.
 
 ## References\n\nPark, M. (2015). Exercise and attention at school. doi:10.1234/exercise.3"""
 SOURCES = {
@@ -40,6 +42,7 @@ def tied(entry, sources=SOURCES):
         "Smith, J. et al. Sleep and memory in older adults. *J. Rest* **3**, 1–9 (2020).",
         "[Sleep and memory in older adults](https://example.org/9)",
         "Sleep and memory in older adults - Rest, accessed May 3, 2025, https://example.org/9",
+        "Jane A. Smith and Ken Van Der Lee. Sleep and memory in older adults. Journal of Rest, 2020.",
         "https://doi.org/10.1234/SLEEP.1",
         "Smith (2020), sleep.md, p. 4",
     ],
@@ -86,7 +89,8 @@ def test_a_doi_from_the_neighbouring_reference_is_contradicted():
 
 
 def test_each_entry_keeps_its_own_parts():
-    draft = "References\n\n1. Ruiz, A. (2018). Diet and mood\n   in young children.\n2. Smith, J. (2020). Sleep.\n   doi:10.1234/sleep.1"
+    draft = "References\n\n1. Ruiz, A. (2018). Diet and mood\n   in young children.\n"
+    draft += "2. Smith, J. (2020). Sleep.\n   doi:10.1234/sleep.1"
     parts = [(work.label, work.authors, work.year, work.title, work.doi) for work in read_draft(draft).references.works]
     assert parts == [
         ("1", ("Ruiz",), "2018", "Diet and mood in young children", ""),
@@ -115,6 +119,12 @@ def test_a_file_ties_by_its_path_unless_two_share_it(entry, result):
         "The results are in",
     ]
     assert tied(entry, {name: f"Text number {number}." for number, name in enumerate(names)}) == result
+
+
+def test_one_companys_report_is_not_anothers():
+    sources = {"r.md": "# Annual Report and Accounts 2023\n\nAcme had a good year."}
+    assert tied("Acme (2023). Annual Report and Accounts 2023.", sources) == "r.md"
+    assert tied("Globex (2023). Annual Report and Accounts 2023.", sources) == "source-unavailable"
 
 
 def test_a_common_title_needs_the_rest_of_the_entry_to_agree():
@@ -146,7 +156,8 @@ def test_pandoc_keys_are_looked_up_in_a_bibtex_file_among_the_sources():
     "ending",
     [
         "",
-        "\\begin{thebibliography}{9}\n\\bibitem{smith20} J. Smith and K. Lee.\n\\newblock Sleep and memory in older adults.\n\\end{thebibliography}",
+        "\\begin{thebibliography}{9}\n\\bibitem{smith20} J. Smith and K. Lee.\n"
+        "\\newblock Sleep and memory in older adults.\n\\end{thebibliography}",
     ],
 )
 def test_latex_citations_are_looked_up_in_bibtex_or_bibitems(ending):
@@ -168,9 +179,16 @@ def test_a_word_processors_numbered_list_is_counted():
 
 @pytest.mark.corpus
 def test_a_paper_ties_by_its_own_title_and_not_by_one_that_it_cites(corpus):
-    papers = [parse((corpus / "documents/papers/scibert.pdf").read_bytes(), "one.pdf")]
+    papers = [parse((corpus / "documents/papers/2023.eacl-main.121.pdf").read_bytes(), "one.pdf")]
     assert (
-        tied("Beltagy, I. et al. (2019). SciBERT: A pretrained language model for scientific text.", papers)
+        tied(
+            "Krishna, K. et al. (2023). LongEval: Guidelines for human evaluation "
+            "of faithfulness in long-form summarization.",
+            papers,
+        )
         == "one.pdf"
     )
-    assert tied("Vaswani, A. et al. (2017). Attention is all you need.", papers) == "source-unavailable"
+    assert (
+        tied("Lin, C.-Y. (2004). ROUGE: A package for automatic evaluation of summaries.", papers)
+        == "source-unavailable"
+    )

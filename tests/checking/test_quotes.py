@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import pytest
-
 from checked_drafts import documents_of, quotes_in
+
 from uradori.core.claims import Origin
 from uradori.documents.model import Bar, Barred, Block, Document, Role, Span
 
@@ -65,6 +65,9 @@ def paged(*pages):
         ("we gave it [the vaccine] to all adults", "Then we gave it to all adults."),
         ("not only cheap but also safe", "It is not only cheap but also safe."),
         ("cheap but also very safe", "It is not only cheap but also very safe."),
+        ("sleep improves memory. Exercise helps", "So sleep improves memory.12 Exercise helps."),
+        ("growth was strong in 2020", "So growth was strong in 2020: 150 firms said so."),
+        ("サケは川で生まれる", "# サケ\n\nサケは川で生まれる。"),
         ("all staff must wear helmets", "ALL STAFF MUST WEAR HELMETS"),
         ("売上高は340億円に増加した", "当期の売上高は３４０億円に増加した。"),
         ("総人口は1億2,435万人となった", "総人口は 1 億 2,435 万人と\nなった。"),
@@ -148,6 +151,22 @@ def test_an_altered_quote_is_contradicted_and_the_difference_shown(quote, source
         ("No more cuts are planned", "No, more cuts are planned."),
         ("she will resign in the spring", "Then she will re-sign in the spring."),
         ("この薬には効果がある", "この薬には効果があるとは言えない。"),
+        ("増税を行う方針", "増税を行う方針はありません。"),
+        ("増加率はおよそ二割", "増加率はおよそ二割五分だった。"),
+        ("5億円の利益となった", "マイナス5億円の利益となった。"),
+        ("we gave [placebo] to all adults", "Then we gave the vaccine to all adults."),
+        ("the cost was [less than] 5 million", "So the cost was 5 million."),
+        ("the cost was … 5 million", "So the cost was less than 5 million."),
+        ("the drug … cause harm", "So the drug may cause harm."),
+        ("Smith … was guilty of fraud", "Smith said that Jones was guilty of fraud."),
+        ("the drug is safe", "Is it true that the drug is safe?"),
+        ("the drug is safe", "We do not, on present evidence, think the drug is safe."),
+        ("safe for young children", "It is not effective or safe for young children."),
+        ("safe for young children", "It is not\n\nsafe for young children."),
+        ("5 percent of all adults", "Only 0·5 percent of all adults smoke."),
+        ("the dose was 5 mg", "So the dose was 5 mg/kg."),
+        ("an area of 5 miles in all", "It has an area of 5 miles² in all."),
+        ("he had about 6", "So he had about 6 1/2 sacks."),
         ("当期の売上は増加し", "当期の売上は増加しなかった。"),
         ("この薬は……安全である", "この薬は有効ではないが別の薬は安全である。"),
     ],

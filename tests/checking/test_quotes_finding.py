@@ -4,8 +4,8 @@ import random
 import re
 
 import pytest
-
 from checked_drafts import claims_of, quotes_in
+
 from uradori.checking.reading import read_stretch
 from uradori.checking.sentences import sentences
 from uradori.documents import parse

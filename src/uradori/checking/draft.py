@@ -1,13 +1,15 @@
 """A draft as the checks see it: what it claims, and against which sources."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from functools import cached_property
+from itertools import pairwise, zip_longest
 
 from uradori.checking.citations.addresses import FILE_TYPE
 from uradori.checking.citations.coverage import covering
-from uradori.checking.citations.markers import markers_in, note_works
+from uradori.checking.citations.markers import markers_in, note_calls, note_works
 from uradori.checking.citations.model import Form, Marker
 from uradori.checking.citations.references import references_of
 from uradori.checking.citations.ties import Shelf
@@ -21,7 +23,9 @@ from uradori.documents.model import Block, Document, Markup, Role, Span, touchin
 _UNCLAIMED = (Role.CODE, Role.REFERENCE, Role.FURNITURE)
 _CODE = re.compile(r"(?<![`\\])(`+)(?!`)(.+?)(?<!`)\1(?!`)", re.DOTALL)
 _FILE_NAME = re.compile(rf"[^=(]+{FILE_TYPE}")
-_ATTRIBUTION = re.compile(rf"[\s>(]*(?:[—―–]|--|{any_cue('source_labels')}\s*:)|\W*$")
+_SET_OFF = (Role.QUOTE, Role.TABLE)
+_SOURCE_LINE = re.compile(rf"\W*(?:{any_cue('source_labels')}\s*[:)]|$)")
+_SPEAKER_LINE = re.compile(r"\s*(?:[—―–]|--)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,13 +55,7 @@ class Draft:
 
         code = {block: _code_in(document, block) for block in self.blocks}
         found = [m for b in self.blocks for m in markers_in(document, b, code[b], self.references, self.shelf)]
-        calls = []
-        for note in document.footnotes:
-            inner = touching(found, note.start, note.end)
-            works = notes.get(note) or tuple(work for marker in inner for work in marker.works)
-            missing = tuple(label for marker in inner for label in marker.missing)
-            calls += [Marker(*call, works, missing, Form.PLACED) for call in note.markers]
-        found = sorted([*found, *calls], key=lambda marker: marker.start)
+        found = sorted([*found, *note_calls(document, notes, found)], key=lambda marker: marker.start)
 
         self.quotations: list[Quotation] = []
         for block, following in zip_longest(self.blocks, self.blocks[1:]):
@@ -97,10 +95,8 @@ class Draft:
 
     def _is_the_writers(self, marker: Marker) -> bool:
         """False for a marker that was quoted with the source's words."""
-        inside = any(
-            q.start <= marker.start and marker.end <= q.end for q in touching(self.quotations, marker.start, marker.end)
-        )
-        return marker.form is not Form.TYPED or not inside
+        around = touching(self.quotations, marker.start, marker.end)
+        return marker.form is not Form.TYPED or not any(q.start <= marker.start and marker.end <= q.end for q in around)
 
     def _split(self, block: Block) -> Iterator[Span]:
         text = self.document.text
@@ -128,34 +124,36 @@ class Draft:
         markers = touching(self.markers, *sentence)
         return covering(self.document.text, sentence, markers, reach if quoted and block.role is Role.QUOTE else claim)
 
-    def _of_block(self, block: Block) -> list[Marker]:
-        """The markers that cite a whole block: a source line under it, or the line that introduces a quotation."""
-        index = first = self.blocks.index(block)
-        while self._quotes_on(index):
-            index += 1
-            if markers := list(touching(self.markers, *self.blocks[index][:2])):
-                return markers
-        for below in self.blocks[index + 1 : index + 2]:
-            words = self.read(below.start, below.end).text
-            is_a_dash = words.lstrip().startswith(("—", "―", "–", "--"))
-            if _ATTRIBUTION.match(words) and (block.role is Role.QUOTE or not is_a_dash):
-                if markers := list(touching(self.markers, below.start, below.end)):
-                    return markers
-        while first and self._quotes_on(first - 1):
-            first -= 1
-        if first and block.role in (Role.QUOTE, Role.TABLE):
-            above = self.blocks[first - 1]
-            lead = self.sentences(above)[-1]
-            if above.role is Role.CAPTION or self.read(*lead).text.rstrip().endswith((":", ",", "、")):
-                return list(touching(self.markers, *lead))
-        return []
+    def _of_block(self, block: Block) -> Sequence[Marker]:
+        """The markers that cite a whole block: those that end its block quote, a source line, or its introduction."""
+        index = bisect_left(self.blocks, block)
+        at = bisect_right(self._run_starts, index)
+        first, after = self._run_starts[at - 1], self._run_starts[at]
+        if later := touching(self.markers, block.end, self.blocks[after - 1].end):
+            citing = touching(self.blocks, later[0].start, later[0].end)[0]
+            return touching(self.markers, citing.start, citing.end)
+        below = self._source_line(block, self.blocks[after]) if after < len(self.blocks) else ()
+        return below or (self._introduction(self.blocks[first - 1]) if first and block.role in _SET_OFF else ())
 
-    def _quotes_on(self, index: int) -> bool:
-        """Whether a block quote goes on in the next block, with only ">" between."""
-        pair = self.blocks[index : index + 2]
-        if len(pair) < 2 or any(block.role is not Role.QUOTE for block in pair):
-            return False
-        return not re.search(r"\n[ \t\r]*\n", self.document.text[pair[0].end : pair[1].start])
+    def _source_line(self, block: Block, below: Block) -> Sequence[Marker]:
+        words = self.read(below.start, below.end).text
+        is_source_line = _SOURCE_LINE.match(words) or (block.role is Role.QUOTE and _SPEAKER_LINE.match(words))
+        return touching(self.markers, below.start, below.end) if is_source_line and below.role is not Role.ITEM else ()
+
+    def _introduction(self, above: Block) -> Sequence[Marker]:
+        lead = self.sentences(above)[-1]
+        introduces = above.role is Role.CAPTION or self.read(*lead).text.rstrip().endswith((":", ",", "、"))
+        return touching(self.markers, *lead) if introduces else ()
+
+    @cached_property
+    def _run_starts(self) -> list[int]:
+        """The blocks that do not go on with the block quote above them, and the end of the last."""
+        starts = [0]
+        for index, (above, block) in enumerate(pairwise(self.blocks), 1):
+            is_parted = re.search(r"\n[ \t\r]*\n", self.document.text[above.end : block.start])
+            if is_parted or {above.role, block.role} != {Role.QUOTE}:
+                starts.append(index)
+        return [*starts, len(self.blocks)]
 
     def _uncited(self, block: Block, end: int) -> Scope:
         """Every source, those first that the paragraph goes on to cite."""

@@ -23,9 +23,9 @@ def is_bibtex(document: Document) -> bool:
 
 @lru_cache(maxsize=8)
 def bibtex_works(text: str) -> tuple[Work, ...]:
-    import bibtexparser
+    from bibtexparser.entrypoint import parse_string
 
-    entries = bibtexparser.parse_string(text).entries
+    entries = parse_string(text).entries
     return tuple(_work(entry.key, {field.key.lower(): str(field.value) for field in entry.fields}) for entry in entries)
 
 

@@ -5,8 +5,8 @@ from uradori.checking.citations.identity import identity_of
 from uradori.checking.citations.model import Marker
 from uradori.checking.citations.ties import Shelf, Tie
 from uradori.core.claims import Claim, Kind, Reason, Status
-from uradori.documents.places import evidence_at
 from uradori.documents.model import Span
+from uradori.documents.places import evidence_at
 
 _LONGEST_EXCERPT = 200
 

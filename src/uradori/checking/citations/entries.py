@@ -18,9 +18,14 @@ _DATED = re.compile(
 )
 _QUOTED = re.compile(r"""["“](.{4,}?)[,.]?["”]|「(.{2,}?)」|『(.{2,}?)』|(?<=[,.)] )'(.{4,}?)'(?=[,.])""")
 _INITIALS = r"(?:[A-ZÀ-Þ]\.[ -]?)+"
-_SURNAME = r"(?:[a-z]{2,3} )*[^\W\d_a-z][\w'-]+"
-_PERSON = rf"{_SURNAME}(?: {_SURNAME})?(?:, {_INITIALS}| [A-Z]{{1,3}}(?=[,.]))|{_INITIALS}{_SURNAME}(?: {_SURNAME})?(?=[,.]| and| et)"
-_PEOPLE = re.compile(rf"(?:(?:{_PERSON})[,;]? ?(?:and |& )?)+(?:et al\.?)?(?<![\w] )[.,:]?\s*")
+_CAPITALISED = rf"(?:(?:{'|'.join(sorted(cues('name_particles')))}) ){{0,2}}[^\W\d_a-z{CJK}][\w'-]++"
+_SURNAME = rf"{_CAPITALISED}(?: {_CAPITALISED}){{0,2}}"
+_PERSON = rf"{_SURNAME}(?:, {_INITIALS}| [A-Z]{{1,3}}(?=[,.]))|{_INITIALS}{_SURNAME}(?=[,.]| and| et)"
+_FULL_NAME = rf"(?:{_CAPITALISED} |[A-Z]\. ?){{1,4}}{_CAPITALISED}"
+_PEOPLE = (
+    re.compile(rf"(?:(?>{_PERSON})[,;]? ?(?:and |& )?)+(?:et al\.?)?(?<![\w] )[.,:]?\s*"),
+    re.compile(rf"{_FULL_NAME}(?:(?:,? and |, ){_FULL_NAME})*+(?:,? et al)?\. "),
+)
 _BYLINE = re.compile(rf"([{CJK}・, ]{{2,40}})[:.]\s*(?=\S)")
 _TITLE_END = re.compile(r"(?<!\b[A-Z])(?<!\bvs)\.(?:\s|$)|[?!]\s|。")
 _PROSE = re.compile(rf"{any_cue('prose')}|{any_cue('predicates')}(?:[。、]|$)")
@@ -106,14 +111,13 @@ def name_words(name: str) -> list[str]:
 
 
 def _byline_and_title(words: str) -> tuple[str, str]:
-    if opening := _DATED.match(words):
-        byline = opening["authors"]
-        if people := _PEOPLE.match(words):
-            # "Smith J. A title. Journal. 2020." has its year after the title.
-            opening, byline = (people, people[0]) if people.end() + 12 < len(byline) else (opening, byline)
-        return byline, _leading_title(words[opening.end() :])
-    if opening := _PEOPLE.match(words):
-        return opening[0], _leading_title(words[opening.end() :])
+    people = max((found[0] for style in _PEOPLE if (found := style.match(words))), key=len, default="")
+    dated = _DATED.match(words)
+    # "Smith J. A title. Journal. 2020." has its year after the title.
+    if dated and (not people or len(dated["authors"]) < len(people) + 12):
+        return dated["authors"], _leading_title(words[dated.end() :])
+    if people:
+        return people, _leading_title(words[len(people) :])
     if quoted := _QUOTED.search(words):
         byline = words[: quoted.start()]
         return "" if re.search(r"\d", byline) else byline, quoted[quoted.lastindex or 0]

@@ -60,7 +60,8 @@ def _read_identity(document: Document) -> Identity:
     return Identity(
         titles=titles,
         top_lines=_top_lines(lines, document),
-        authors=tuple(name for author in document.authors for name in family_names(author)[:1]) or _byline(lines),
+        authors=tuple(name for author in document.authors for name in family_names(author)[:1])
+        or _byline(document, shown[1:_TOP_LINES]),
         years=_years(document, lines),
         addresses=frozenset(map(address_key, [*own, *papers[:1]])),
         dois=frozenset(filter(None, map(doi_in, own))) or _printed_doi(document, lines),
@@ -82,19 +83,30 @@ def _top_lines(lines: list[str], document: Document) -> frozenset[str]:
     return frozenset("".join(keys[at : at + count + 1]) for at in firsts for count in range(_LINES_IN_A_TITLE)) - {""}
 
 
-def _byline(lines: list[str]) -> tuple[str, ...]:
-    """The first names of the lines under the title that hold nothing but names."""
-    for line in lines[1:_TOP_LINES]:
-        line = re.sub(r"(?i)^(?:by|authors?:|著者:?)\s*|[\d*∗†‡§¹²³⁴-⁹()]", "", line).strip()
+def _byline(document: Document, top: list[tuple[Span, str]]) -> tuple[str, ...]:
+    """The first author, from the first line under the title that holds nothing but names."""
+    for span, line in top:
+        if title_key(line) in title_key(document.title) or (not document.pages and _is_heading(document, span)):
+            continue
+        line = re.sub(r"(?i)^(?:by |authors?:|著者:?)\s*|\S+@\S+", "", line)
+        first = re.split(r"[^\w\s.'-]|[\d¹²³⁴-⁹]|\band\b", line)[0].split()
         words = [word for word in re.findall(r"[^\W\d_]+", line) if word not in {"and", "et", "al"}]
-        is_names = all(not word[0].islower() or word in cues("name_particles") for word in words)
-        if words and is_names and len(line) < (200 if line.isascii() else 60) and not re.search("[ぁ-ん]", line):
-            return family_names(line)
+        if any(word[0].islower() and word not in cues("name_particles") for word in words) or not first:
+            continue
+        if re.fullmatch(r"[一-鿿々ァ-ヺー]{3,12}", "".join(first)):
+            return ("".join(first),)
+        if len(first) > 1 and first[0][0].isupper():
+            # A paper sets names side by side with only space between them.
+            return family_names(" ".join(first[: 2 + first[1].endswith(".")] if len(first) > 3 else first))
     return ()
 
 
+def _is_heading(document: Document, line: Span) -> bool:
+    return any(block.role is Role.HEADING for block in touching(document.blocks, *line))
+
+
 def _years(document: Document, lines: list[str]) -> frozenset[int]:
-    datelines = [line for line in lines[:_TOP_LINES] if len(line) < 60]
+    datelines = [line for line in lines[:_TOP_LINES] if len(line) < 60 and "et al" not in line]
     datelines += [line for line in lines if re.search(r"©|(?i:copyright|published|proceedings of)|発行|^arXiv:", line)]
     printed = re.findall(r"(?<!\d)(?:19|20)\d\d(?!\d)", " ".join([*datelines, *path_parts(document.name)[-1:]]))
     return frozenset([*map(int, printed), *([document.date.year] if document.date else [])])

@@ -19,6 +19,7 @@ from uradori.documents.model import Block, Document, Footnote, Link, Markup, Spa
 _SAME_WORK = re.compile(rf"\W*{any_cue('same_work')}")
 _LEADS = re.compile(rf"{any_cue('cited_after')}\s*$|^\W*$")
 _LED = re.compile(any_cue("cited_before"))
+_NARRATIVE_CITE = re.compile(r"\\(?:[Cc]itet|[Tt]extcite|citeauthor)\b[^{}]*\{[^{}]*\}?$")
 _SITE = re.compile(r"[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?:\s?\+\d+)?|[\w ./-]+\.[a-z]{2,5}")
 _NUMBER = re.compile(r"[\[(^]*[\d⁰¹²³⁴-⁹]{1,3}[\])]*")
 
@@ -38,6 +39,15 @@ def note_works(document: Document, shelf: Shelf) -> dict[Footnote, tuple[Work, .
     return works
 
 
+def note_calls(document: Document, notes: dict[Footnote, tuple[Work, ...]], found: list[Marker]) -> Iterator[Marker]:
+    """A footnote's markers cite its works or, if it is a remark, whatever the remark cites."""
+    for note in document.footnotes:
+        inner = touching(found, note.start, note.end)
+        works = notes.get(note) or tuple(work for marker in inner for work in marker.works)
+        missing = tuple(label for marker in inner for label in marker.missing)
+        yield from (Marker(*call, works, missing, Form.PLACED) for call in note.markers)
+
+
 def markers_in(
     document: Document, block: Block, code: list[Markup], references: References, shelf: Shelf
 ) -> list[Marker]:
@@ -53,9 +63,8 @@ def markers_in(
     ]
     for marker in [*linked, *placed]:
         at = bisect_left(taken, marker.start, key=lambda other: other.start)
-        if not any(
-            other.start < marker.end and marker.start < other.end for other in [*taken[max(0, at - 1) : at + 1], *calls]
-        ):
+        beside = [*(Span(other.start, other.end) for other in taken[max(0, at - 1) : at + 1]), *calls]
+        if not any(other.start < marker.end and marker.start < other.end for other in beside):
             insort(taken, marker, key=lambda other: other.start)
     return taken
 
@@ -76,15 +85,13 @@ def _placed(marker: Marker, reading: Reading) -> Marker:
 
 def _linked(document: Document, block: Block, references: References) -> Iterator[Marker]:
     keys: dict[Span, list[str]] = {}
-    for link in document.links:
-        if not block.start <= link.start < block.end:
-            continue
+    for link in touching(document.links, block.start, block.end):
         if link.target.startswith("cite:"):
             keys.setdefault(Span(link.start, link.end), []).extend(link.target[5:].split(","))
         elif leads_to_a_source(link.target):
             yield _link_marker(document, link, references)
     for span, labels in keys.items():
-        leads = bool(re.match(r"\\(?:[Cc]itet|[Tt]extcite|citeauthor)", document.text[span.start : span.end]))
+        leads = bool(_NARRATIVE_CITE.search(document.text, max(0, span.start - 120), span.end))
         yield replace(marker_for(*span, map(str.strip, labels), references, Form.PLACED), leads=leads)
 
 

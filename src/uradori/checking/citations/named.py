@@ -17,7 +17,10 @@ _WORD = rf"(?:(?:{_PARTICLES})\s)*[A-ZÀ-ÖØ-ÞĀ-ſΑ-ΩА-Я][A-Za-zÀ-ɏΑ-�
 _NAME = rf"{_WORD}(?:\s(?:(?:of|for|on)\s(?:the\s)?)?{_WORD}){{0,5}}"
 _JAPANESE_NAME = r"[一-鿿々ァ-ヺー]{1,16}"
 _OTHERS = r",?\set\sal\.?|\sand\scolleagues|ら|ほか|他"
-_AUTHORS = rf"(?:{_NAME}(?:(?:,\s{_NAME}){{0,4}},?\s(?:and|&)\s{_NAME})?|{_JAPANESE_NAME}(?:・{_JAPANESE_NAME}){{0,4}})(?:{_OTHERS})?"
+_AUTHORS = (
+    rf"(?:{_NAME}(?:(?:,\s{_NAME}){{0,4}},?\s(?:and|&)\s{_NAME})?"
+    rf"|{_JAPANESE_NAME}(?:・{_JAPANESE_NAME}){{0,4}})(?:{_OTHERS})?"
+)
 _PAGES = r"(?:\s*[,:]\s*(?:(?:pp?\.|pages?|ch\.|Table|Fig\.|Figure)\s*)?\d{1,4}(?:[–-]\d{1,4})?頁?)?"
 _YEARS = rf"(?P<years>{YEAR}(?:,\s*{YEAR})*)"
 _IN_BRACKETS = re.compile(r"\([^()]{4,400}\)|\[[^\[\]]{4,400}\]|【[^【】]{4,200}】")
@@ -34,6 +37,10 @@ _LABELLED = rf"{any_cue('source_labels')}\s*:\s*"
 _FILE = re.compile(
     rf"\s*(?:{_LABELLED}|{any_cue('source_labels')}\s+)?(?P<path>[^\s,;:][^,;:]*?{FILE_TYPE})(?:[,:#、]?\s*[^,;]{{1,24}})?\s*"
 )
+_FILE_IN_PROSE = re.compile(
+    rf"{any_cue('cited_after')}\s+(?P<led>[\w./-]{{1,200}}{FILE_TYPE})"
+    rf"|(?<![\w./:-])(?P<leading>[\w./-]{{1,200}}{FILE_TYPE})(?={any_cue('cited_before')})"
+)
 _SOURCE_LINE = re.compile(
     rf"(?:^|(?<=[.。]\s)|(?<=。))(?:[—―–]\s*|{_LABELLED})(?P<entry>\S[^\n]{{2,300}})$", re.MULTILINE
 )
@@ -44,6 +51,9 @@ def named_markers(text: str, references: References, shelf: Shelf) -> Iterator[M
         yield from _bracketed(brackets, references, shelf)
     for date in _DATE.finditer(text):
         yield from _narrative(date, references, shelf)
+    for found in _FILE_IN_PROSE.finditer(text):
+        name = "led" if found["led"] else "leading"
+        yield Marker(*found.span(name), works=(Work(found[name], path=found[name]),), leads=True)
     for found in URL.finditer(text):
         yield Marker(*found.span(), works=(Work(found[0], url=found[0], doi=doi_in(found[0])),))
     for found in DOI.finditer(text):

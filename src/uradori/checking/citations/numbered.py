@@ -13,6 +13,9 @@ from uradori.checking.reading import CJK
 _NUMBERS = r"[1-9]\d{0,2}(?:\s?[,;、–—~-]\s?[1-9]\d{0,2})*"
 _LOCATOR = r"(?:,\s*(?:pp?\.|pages?|ch\.|sec\.|§|fig\.|table)\s*[\w.–-]+)?"
 _BRACKETED = re.compile(rf"[\[〔【]({_NUMBERS}){_LOCATOR}[\]〕】](?:[–-]\[(\d{{1,3}})\])?", re.IGNORECASE)
+# Vancouver's (3) and the Japanese 3) close a clause. Only a list that has the entry tells them from a count.
+_ROUND = re.compile(rf"(?:(?<=[a-z%] )\(|(?<=[ぁ-ん])\(?)(?P<numbers>{_NUMBERS})\)(?=[.,;。、]|$)")
+_ENUMERATES = re.compile(rf"{any_cue('counted')}\W*$")
 _UNDEFINED_NOTE = re.compile(r"\[\^([^\]\s]+)\]")
 _KEYED = re.compile(r"\[([A-Za-z][\w:.+-]{0,39})\]")
 _PANDOC = re.compile(r"\[(?:[^\[\]@]{0,40}\s)?-?@\w[^\[\]]{0,300}\]|(?<![\w@/.\[])@\w[\w:-]*\w")
@@ -35,7 +38,7 @@ _AFTER_STOP = re.compile(
 )
 _BEFORE_JAPANESE_STOP = re.compile(rf"(?<=[たるすい])(?P<space> ?)(?P<numbers>{_BARE})(?=。)")
 _INTERVAL_CUE = re.compile(rf"{any_cue('interval_words')}(?:\W|\b(?:of|is|was)\b|[はがの]){{0,5}}$")
-_UNIT = re.compile(r"(?i)(?:met(?:er|re)s?|miles?|feet|inch(?:es)?|sec(?:ond)?s?|beta|sigma|alpha|chi)$")
+_UNIT = re.compile(f"{any_cue('powered')}$")
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻˒", "0123456789-,", "⁾")
 _LONGEST_RANGE = 50
 
@@ -49,6 +52,14 @@ def numbered_markers(text: str, references: References) -> Iterator[Marker]:
         labels = _labels(f"{found[1]}-{found[2]}" if found[2] else found[1])
         if labels and not _is_data(found, _all_listed(labels, references)):
             yield marker_for(*found.span(), labels, references)
+    for found in () if references.in_brackets else _ROUND.finditer(text):
+        labels = _labels(found["numbers"])
+        if (
+            labels
+            and _all_listed(labels, references)
+            and not _ENUMERATES.search(text, max(0, found.start() - 12), found.start())
+        ):
+            yield marker_for(*found.span(), labels, references)
     for found in _UNDEFINED_NOTE.finditer(text):
         yield marker_for(*found.span(), [found[1]], references, Form.PLACED)
     yield from _keyed(text, references)
@@ -56,9 +67,11 @@ def numbered_markers(text: str, references: References) -> Iterator[Marker]:
         labels = _labels(found[0].translate(_LOWERED))
         if labels and not _is_power(found, _all_listed(labels, references)):
             yield marker_for(*found.span(), labels, references)
-    for found in [*_AFTER_STOP.finditer(text), *_BEFORE_JAPANESE_STOP.finditer(text)]:
+    after_stops = list(_AFTER_STOP.finditer(text))
+    is_a_habit = sum(not found["space"] for found in after_stops) > 1
+    for found in [*after_stops, *_BEFORE_JAPANESE_STOP.finditer(text)]:
         labels = _labels(found["numbers"])
-        if labels and _is_bare_marker(found, labels, references):
+        if labels and _is_bare_marker(found, labels, references, is_a_habit):
             yield marker_for(*found.span("numbers"), labels, references)
 
 
@@ -92,11 +105,14 @@ def _all_listed(labels: list[str], references: References) -> bool:
 
 def _is_data(found: re.Match[str], is_listed: bool) -> bool:
     """An index, an interval or a number that happens to stand in brackets."""
-    before, after = found.string[max(0, found.start() - 40) : found.start()], found.string[found.end() :][:3]
+    before, after = (
+        found.string[max(0, found.start() - 40) : found.start()],
+        found.string[found.end() : found.end() + 3],
+    )
     name = re.search(r"(?<![\w'])[A-Za-z_][\w]*$", before, re.ASCII)
-    if name and (len(name[0]) == 1 or "_" in name[0] or name[0] in cues("array_names") and not is_listed):
+    if name and (len(name[0]) == 1 or "_" in name[0] or (name[0] in cues("array_names") and not is_listed)):
         return True
-    if re.match(r"\s?=|%", after) or re.search(r"[a-z]\[\w{1,2}\]$", before) and re.search(r"\b\w\[\w+\]$", before):
+    if re.match(r"\s?=|%", after) or re.search(r"\b[A-Za-z]\[\w+\]$", before):
         return True
     numbers = re.findall(r"\d+", found[1])
     if len(numbers) == 1:
@@ -115,9 +131,12 @@ def _is_power(found: re.Match[str], is_listed: bool) -> bool:
     return found[0] in "²³" and bool(_UNIT.search(before) or (before.endswith(")") and not is_listed))
 
 
-def _is_bare_marker(found: re.Match[str], labels: list[str], references: References) -> bool:
+def _is_bare_marker(found: re.Match[str], labels: list[str], references: References, is_a_habit: bool) -> bool:
     """Digits after a full stop. Unless they touch it, only the list can tell them from a number."""
-    before, after = found.string[max(0, found.start() - 16) : found.start()], found.string[found.end() :]
+    before, after = (
+        found.string[max(0, found.start() - 16) : found.start()],
+        found.string[found.end() : found.end() + 40],
+    )
     word = re.search(r"([A-Za-z.]+)\.$", before)
     if word and any(
         word[1].lower() in word_list("en", name) for name in ("abbreviations", "abbreviations_before_numbers")
@@ -130,7 +149,7 @@ def _is_bare_marker(found: re.Match[str], labels: list[str], references: Referen
     if found["space"] or found.re is _BEFORE_JAPANESE_STOP or len(labels[-1]) > 2:
         return False
     # "ended.12 Americans died" lost a space; "rose.12 Analysts agree" cites. Other markers like it decide.
-    return opens_sentence or sum(not other["space"] for other in _AFTER_STOP.finditer(found.string)) > 1
+    return opens_sentence or is_a_habit
 
 
 def _dagger(found: re.Match[str], references: References) -> Marker:

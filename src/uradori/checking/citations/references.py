@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from uradori.checking.citations.addresses import FILE_TYPE
 from uradori.checking.citations.bibtex import bibtex_works
 from uradori.checking.citations.entries import is_only_a_reference, read_entry
 from uradori.checking.citations.model import Work
@@ -14,12 +15,15 @@ from uradori.documents.model import Block, Document, Role, Span, touching
 _HEADING = re.compile(rf"[\W\d]*{any_cue('reference_headings')}(?:\s*\(\w+\))?\W*")
 _BRACKETED = r"\\?[\[【]\^?(?P<bracketed>[\w:.+-]{1,40})\\?[\]】]:?"
 _LABEL = re.compile(
-    rf"[ \t>*•・-]*(?:{_BRACKETED}|\(?(?P<bare>\d{{1,3}})(?:\\?[.)](?!\d)|(?=\t| [^\W\d]))|(?P<raised>[⁰¹²³⁴-⁹]+))\**[ \t]*"
+    rf"[ \t>|*•・-]*(?:{_BRACKETED}"
+    rf"|\(?(?P<bare>\d{{1,3}})(?:\\?[.)](?!\d)|(?=\t| ?\|| [^\W\d]))|(?P<raised>[⁰¹²³⁴-⁹]+))\**[ \t|]*"
 )
 _BULLET = re.compile(r"[ \t]*(?:[*•+-][ \t]+|・)")
+_ROW_OF_A_LIST = re.compile(rf"^\W*\d{{1,3}}\W.*(?:https?://|{FILE_TYPE})")
 _BIBITEM = re.compile(r"\\bibitem\s*(?:\[[^\]]*\])?\s*\{([^}]+)\}")
 _INLINE_LIST = re.compile(rf"\W*{any_cue('reference_headings')}\W*:\W*?(?=\[1\]\s*[^\s\[,.])")
 _ENTRY_END = re.compile(r"(?:[.。)]|\d|https?://\S+|\.\w{2,5})\W*$")
+_LONGEST_ENTRY = 1500  # characters
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
 
@@ -27,6 +31,7 @@ _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 class References:
     spans: tuple[Span, ...]  # the stretches of the draft that the list takes up, in order
     works: tuple[Work, ...]
+    in_brackets: bool  # the draft writes [1], so (1) is something else
 
     def labelled(self, label: str) -> tuple[Work, ...]:
         return tuple(work for work in self.works if work.label == label)
@@ -40,7 +45,7 @@ def references_of(document: Document, bibliographies: Sequence[str] = ()) -> Ref
         works += _numbered_by_position(list(_entries(document, lines)), document, spans[-1])
     known = {work.label for work in works}
     works += [work for text in bibliographies for work in bibtex_works(text) if work.label not in known]
-    return References(tuple(spans), tuple(dict.fromkeys(works)))
+    return References(tuple(spans), tuple(dict.fromkeys(works)), "[1]" in plain(document.text))
 
 
 def entry_at(document: Document, start: int, end: int, label: str = "") -> Work:
@@ -94,8 +99,11 @@ def _is_labelled(document: Document, line: Span) -> bool:
 
 def _goes_on(document: Document, block: Block, level: int | None) -> bool:
     """Whether a block under a list's heading is part of the list. Prose is not, for its claims must be checked."""
-    if level is None or block.role in (Role.QUOTE, Role.TABLE):
+    if level is None or block.role is Role.QUOTE:
         return False
+    if block.role is Role.TABLE:
+        rows = document.text[block.start : block.end].splitlines()
+        return (not re.search(r"\d", rows[0]) and len(rows) == 1) or _ROW_OF_A_LIST.search(rows[-1]) is not None
     if block.role is Role.HEADING:
         return block.level > level
     label = _LABEL.match(plain(document.text[block.start : block.end]))
@@ -151,6 +159,8 @@ def _is_stray_number(label: re.Match[str], entries: list[tuple[str, Span]]) -> b
 def _continues(document: Document, entry: tuple[str, Span], line: Span) -> bool:
     label, span = entry
     text = document.text
+    if span.end - span.start > _LONGEST_ENTRY:
+        return False
     work = entry_at(document, *span)
     if re.match(r"\s*(?:<?https?://|doi:)\S+$", text[line.start : line.end], re.IGNORECASE):
         return not (work.url or work.doi or work.path)

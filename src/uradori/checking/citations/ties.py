@@ -4,15 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from uradori.checking.citations.addresses import ARXIV, address_key, doi_in, is_address, path_parts
-from uradori.checking.citations.entries import name_words, same_name
-from uradori.checking.citations.identity import Identity, identity_of, title_key
+from uradori.checking.citations import recognition
+from uradori.checking.citations.addresses import ARXIV, address_key, is_address, path_parts
+from uradori.checking.citations.identity import identity_of, title_key
 from uradori.checking.citations.model import Work
 from uradori.core.claims import Reason, Unavailable
 from uradori.documents.model import Document
-
-_DISTINCTIVE = 30  # bytes in a title's key: about five English words or ten Japanese characters
-_BREAK = re.compile(r"""[.,;?!]\s|[.,;。、"“”「」『』()|]|\s[-–—]\s|$""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +41,8 @@ class Shelf:
         if failure := self._failure(work, exactly=True):
             return failure
         filed = self._by_path(work)
-        located = [document for document in self.documents if _has_address(identity_of(document), work)]
-        titled = [document for document in self.documents if _has_title(document, work)]
+        located = recognition.at_address(self.documents, work)
+        titled = recognition.bearing_title(self.documents, work)
         if filed and (located or titled) and not set(filed) & {*located, *titled}:
             return _mixed_up(filed[0], [*located, *titled][0])
         if filed:
@@ -55,7 +52,7 @@ class Shelf:
         if titled:
             return _titled(work, titled)
         if work.authors and work.year and not (work.title or work.url or work.doi or work.path):
-            written = [document for document in self.documents if _was_written_by(document, work)]
+            written = [document for document in self.documents if recognition.was_written_by(document, work)]
             if written:
                 return _one_of(written, work)
         return self._failure(work, exactly=False) or Tie(Reason.SOURCE_UNAVAILABLE, note=_how_to_supply(work))
@@ -100,20 +97,20 @@ def _located(work: Work, located: list[Document], titled: list[Document]) -> Tie
     if titled and not set(located) & set(titled):
         if not any(title_key(work.title) in title_key(identity_of(d).head) for d in located if work.title):
             return _mixed_up(located[0], titled[0])
-    elif not titled and all(_has_another_title(identity_of(document), work) for document in located):
+    elif not titled and all(recognition.has_another_title(identity_of(document), work) for document in located):
         note = f"This address or DOI belongs to {located[0].name}, which does not bear the title “{work.title}”."
         return Tie(Reason.OTHER_SOURCE, tuple(located[:1]), note)
     return _unless_another_doi(work, [document for document in located if document in titled] or located)
 
 
 def _titled(work: Work, titled: list[Document]) -> Tie:
-    fitting = [document for document in titled if not _disagreement(document, work)]
+    fitting = [document for document in titled if not recognition.disagreement(document, work)]
     if not fitting:
-        note = f"{titled[0].name} has this title, but {_disagreement(titled[0], work)}."
+        note = f"{titled[0].name} has this title, but {recognition.disagreement(titled[0], work)}."
         return Tie(Reason.SOURCE_UNAVAILABLE, tuple(titled[:1]), note)
     # One work may be in hand in two formats; two documents of one format and title are two editions.
     if len({document.format for document in fitting}) < len(fitting):
-        fitting = [document for document in fitting if _was_written_by(document, work)] or fitting
+        fitting = [document for document in fitting if recognition.was_written_by(document, work)] or fitting
         if len({document.text for document in fitting}) > 1:
             return _one_of(fitting, work)
     return _unless_another_doi(work, fitting)
@@ -144,82 +141,6 @@ def _same_file(name: tuple[str, ...], cited: tuple[str, ...]) -> bool:
 
 def _lower(parts: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(part.casefold() for part in parts)
-
-
-def _has_address(identity: Identity, work: Work) -> bool:
-    addresses = [work.url, *(paper[0] for paper in ARXIV.finditer(work.text))]
-    return work.doi in identity.dois or any(address_key(each) in identity.addresses for each in addresses if each)
-
-
-def _has_title(document: Document, work: Work) -> bool:
-    identity = identity_of(document)
-    if not work.title:
-        return any(key in identity.titles for key in _stretches(work.text, _starts(work.text)))
-    # A title may hold a full stop, at which `work.title` was cut, or run on into the journal's name.
-    keys = {title_key(work.title), *_stretches(work.text, [max(0, work.text.find(work.title))])}
-    whole = {key for key in keys if len(key) >= len(title_key(work.title)) or len(key.encode()) >= _DISTINCTIVE}
-    return bool(whole & (identity.titles | identity.top_lines))
-
-
-def _starts(text: str) -> list[int]:
-    """Where a title can begin in an entry of no known style: first, or after whoever published it."""
-    return [0, *(found.end() for found in re.finditer(r"""[.,:、。"“「『]|\s[-–—]\s|(?<![ -~]) """, text))][:4]
-
-
-def _stretches(text: str, starts: list[int]) -> set[str]:
-    ends = [found.start() for found in _BREAK.finditer(text)][:24]
-    return {title_key(text[start:end]) for start in starts for end in ends if end > start} - {""}
-
-
-def _has_another_title(identity: Identity, work: Work) -> bool:
-    words = set(name_words(work.title))
-    if not (work.authors and identity.titles) or len(title_key(work.title).encode()) < _DISTINCTIVE // 2:
-        return False
-    own = title_key(identity.head) + " ".join(identity.titles)
-    return sum(len(word) for word in words if word in own) < 0.7 * sum(map(len, words))
-
-
-def _disagreement(document: Document, work: Work) -> str:
-    """What, beside the title, says that `document` is another work than the one cited."""
-    identity = identity_of(document)
-    if work.year and document.date and all(abs(int(work.year[:4]) - year) > 1 for year in identity.years):
-        return f"is dated {document.date.year}, not {work.year}"
-    if work.url and not doi_in(work.url) and any(map(is_address, document.addresses)) and not _is_distinctive(work):
-        return "another address"
-    if work.authors and not _names(document, work.authors[0]) and (document.authors or not _is_distinctive(work)):
-        return f"does not name {work.authors[0]}"
-    if not work.title and not _is_distinctive(work):
-        own = title_key(identity.head + document.title + document.name + " ".join(document.authors))
-        rest = re.sub(r"https?://\S+|\b(?:pp?\.|pages?) ?[\d–-]+", "", work.text)
-        if strange := [word for word in name_words(rest) if word not in own]:
-            return f"nothing of “{strange[0]}”"
-    return ""
-
-
-def _is_distinctive(work: Work) -> bool:
-    title = work.title or max(_BREAK.split(re.sub(r"https?://\S+", "", work.text)), key=len)
-    return len(title_key(title).encode()) >= _DISTINCTIVE
-
-
-def _names(document: Document, author: str) -> bool:
-    identity = identity_of(document)
-    family = name_words(author)[-1:]
-    if any(same_name(author, own) for own in identity.authors):
-        return True
-    if not author.isascii() and title_key(author) in title_key(identity.head):
-        return True
-    return bool(family) and family[0] in name_words(re.sub(r"[\d¹²³⁴-⁹]", " ", f"{identity.head} {document.name}"))
-
-
-def _was_written_by(document: Document, work: Work) -> bool:
-    identity = identity_of(document)
-    if not (work.authors and work.year) or int(work.year[:4]) not in identity.years:
-        return False
-    if identity.authors and same_name(work.authors[0], identity.authors[0]):
-        return all(_names(document, author) for author in work.authors[1:])
-    file = title_key("".join(path_parts(document.name)[-1:]))
-    by_file_name = re.match(rf"{re.escape(title_key(work.authors[0]))}(?:etal)?{work.year}", file)
-    return bool(by_file_name) and not document.authors
 
 
 def _how_to_supply(work: Work) -> str:

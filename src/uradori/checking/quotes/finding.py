@@ -10,7 +10,7 @@ from uradori.checking.cues import any_cue, cues
 from uradori.checking.quotes.marks import quoted_stretches
 from uradori.checking.quotes.tokens import is_unspaced, negations_in, tokens_of, words_of
 from uradori.checking.reading import Reading, read_stretch
-from uradori.documents.model import Block, Document, Markup, Role, Span
+from uradori.documents.model import Block, Document, Markup, Role, Span, touching
 
 _ATTRIBUTION = re.compile(
     rf"(?:\n\s*|(?<=[.!?\"”。」\])])\s*)(?:(?:[—―–]|--|──|-(?= ))+\s*(?![a-zぁ-ん])|{any_cue('source_labels')}\s*:)"
@@ -55,7 +55,7 @@ def quotations_in(
 
 def _block_quotation(document: Document, block: Block, markers: Sequence[Marker]) -> Quotation | None:
     reading = read_stretch(document, block.start, block.end)
-    if _CALLOUT.match(reading.text):
+    if _CALLOUT.match(reading.text) and not markers:
         return None
     end = len(reading.text)
     if (attribution := _ATTRIBUTION.search(reading.text)) and _names_a_speaker(attribution["who"]):
@@ -82,7 +82,7 @@ def _inline(
         after = _SENTENCE_END.split(text[end : end + 120])[0]
         use = _use(before, text[start - 1], text[start:end], after)
         closing = reading.original(start, end).end
-        if not any(0 <= marker.start - closing <= 3 for marker in markers):
+        if not any(marker.start >= closing for marker in touching(markers, closing, closing + 4)):
             end = _before_own_markers(document, reading, Span(start, end), markers)
         start, end = _stripped(text, start, end)
         if start < end and (found := _quotation(document, reading.original(start, end), use, markers, before, after)):
@@ -92,7 +92,7 @@ def _inline(
 def _quotation(
     document: Document, span: Span, use: Use, markers: Sequence[Marker], before: str = "", after: str = ""
 ) -> Quotation | None:
-    placed = [Markup(marker.start, marker.end) for marker in markers if marker.form is Form.PLACED]
+    placed = [Markup(marker.start, marker.end) for marker in touching(markers, *span) if marker.form is Form.PLACED]
     words = read_stretch(document, *span, placed).text
     if not words_of(tokens_of(words)):
         return None
@@ -104,12 +104,13 @@ def _quotation(
 def _before_own_markers(document: Document, reading: Reading, stretch: Span, markers: Sequence[Marker]) -> int:
     """Where a quotation ends, once the writer's markers are taken off. Those of the source stay in it."""
     end, last = stretch.end, None
-    for marker in reversed(markers):
+    for marker in reversed(touching(markers, *reading.original(*stretch))):
         start, stop = (reading.position(at) for at in marker.unread or (marker.start, marker.end))
         if stop > stretch.end:
             continue
         gap = reading.text[stop:end]
-        if start <= stretch.start or marker.form is Form.WORDED or gap.strip(" \n,;()" if last else " \n.。,)"):
+        is_word = marker.form is Form.WORDED or (marker.leads and marker.unread)
+        if start <= stretch.start or is_word or gap.strip(" \n,;()" if last else " \n.。,)"):
             break
         if last and marker.form is Form.TYPED and not _in_one_style(document.text, marker, last, gap):
             break
@@ -145,7 +146,11 @@ def _use(before: str, mark: str, words: str, after: str) -> Use:
         if is_clause and (is_said or (_PREDICATE.search(words) and not after[1:].startswith("という"))):
             return Use.QUOTATION
         return Use.PHRASE if (is_said and is_reported) or (is_clause and _PREDICATE.search(words)) else Use.TERM
-    content = [token.text for token in tokens if token.kind == "word" and token.key not in cues("function_words")]
+    content = [
+        token.text
+        for token in tokens
+        if token.kind == "word" and token.key not in cues("function_words") | {"v", "vs", "'s"}
+    ]
     if len(content) > 1 and all(word[0].isupper() for word in content) and not words.isupper():
         return Use.PHRASE if is_reported and len(tokens) >= _FEWEST_WORDS else Use.TERM
     if len(tokens) < _FEWEST_WORDS and not (has_figure and len(tokens) > 2):

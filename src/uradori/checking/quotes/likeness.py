@@ -75,8 +75,8 @@ def _is_telling(kept: list[Token], own: list[Token]) -> bool:
         return sum(len(token.text) for token in kept) >= 5 and sum(not "ぁ" <= t.text <= "ん" for t in kept) >= 3
     content = [token for token in own if token.key not in cues("function_words")]
     shared = [token for token in kept if token.key not in cues("function_words")]
-    only_numbers_differ = all(token in kept or token.kind == "number" for token in own)
-    return (len(shared) >= 2 or (only_numbers_differ and len(kept) >= 2)) and 2 * len(shared) >= len(content)
+    nearly_all = len(kept) >= 5 or all(token in kept or token.kind == "number" for token in own)
+    return (len(shared) >= 2 or (nearly_all and len(kept) >= 2)) and 2 * len(shared) >= len(content)
 
 
 def _figures(tokens: Sequence[Token]) -> list[str]:

@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 from uradori.checking.reading import CJK, read_text
 from uradori.documents.model import Document, Span, touching
 
-_CHUNK = 256
+CHUNK = 128  # characters: how closely a place is known
 _MOST_PLACES = 40
 _MOST_HITS = 300  # a shingle that is commoner than this says little about where to look
 _SHINGLES = 10
@@ -53,7 +53,7 @@ def likely_places(document: Document, text: str) -> list[tuple[float, Span]]:
     size = max(2, min(6, len(part) // 4)) if _IS_CJK.search(part) else max(4, min(12, len(part) // 4))
     starts = range(0, max(1, len(part) - size + 1), max(1, -(-(len(part) - size) // (_SHINGLES - 1))))
     shingles = {part[start : start + size] for start in starts} - {""}
-    reach = len(text) // _CHUNK + 1
+    reach = len(text) // CHUNK + 1
     votes: Counter[int] = Counter()
     for shingle in shingles:
         chunks = list(islice(_index_of(document).chunks_with(shingle), _MOST_HITS))
@@ -62,21 +62,21 @@ def likely_places(document: Document, text: str) -> list[tuple[float, Span]]:
     for chunk, count in sorted(votes.items(), key=lambda vote: (-vote[1], vote[0]))[:_MOST_PLACES]:
         if all(abs(chunk - taken) > reach for _, taken in places):
             places.append((count, chunk))
-    return [(count / len(shingles), Span(chunk * _CHUNK, _span(chunk + reach).end)) for count, chunk in places]
+    return [(count / len(shingles), Span(chunk * CHUNK, _span(chunk + reach).end)) for count, chunk in places]
 
 
 def _span(chunk: int) -> Span:
-    return Span(chunk * _CHUNK, (chunk + 1) * _CHUNK)
+    return Span(chunk * CHUNK, (chunk + 1) * CHUNK)
 
 
 def _index_of(document: Document) -> _Index:
     if document not in _INDEXES:
-        parts = [skeleton_of(_shown(document, start)) for start in range(0, len(document.text), _CHUNK)]
+        parts = [skeleton_of(_shown(document, start)) for start in range(0, len(document.text), CHUNK)]
         _INDEXES[document] = _Index("".join(parts), list(accumulate(map(len, parts))))
     return _INDEXES[document]
 
 
 def _shown(document: Document, start: int) -> str:
-    end = min(start + _CHUNK, len(document.text))
+    end = min(start + CHUNK, len(document.text))
     markup = touching(document.markup, start, end)
     return read_text(document.text, start, end, markup).text if markup else document.text[start:end]

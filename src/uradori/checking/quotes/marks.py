@@ -11,6 +11,7 @@ _CLOSERS = {"“": '”"', '"': '"”', "„": "“”", "«": "»", "「": "」
 _MARK = re.compile('["“”„«»「」『』〝〟〞]')
 _SINGLE_OPENER = re.compile(r"(?:^|(?<=[\s(\[—–]))'(?!\d\ds?\b)(?=(\w+)|[\[.…$])")
 _SINGLE_CLOSER = re.compile(r"(?<=\S)'(?!\w)")
+_DEEPEST = 8  # marks that are open at once; earlier ones were never closed
 _IS_CJK = re.compile(f"[{CJK}、。]")
 
 
@@ -34,7 +35,7 @@ def _double(text: str, next_paragraph: str) -> Iterator[Span]:
             yield Span(pending[-1] + 1, at)
             del opened[opened.index(pending[-1]) :]
         elif mark in _CLOSERS and (mark != '"' or _may_open(text, at)):
-            opened.append(at)
+            opened = [*opened[-_DEEPEST:], at]
     # A quotation of several paragraphs opens each, and closes only the last.
     if opened and text[opened[0]] in '"“' and next_paragraph.lstrip().startswith(text[opened[0]]):
         yield Span(opened[0] + 1, len(text))

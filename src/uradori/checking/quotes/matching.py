@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from uradori.checking.quotes import fairness
+from uradori.checking.quotes import edges, fairness
 from uradori.checking.quotes.fairness import Flaw
 from uradori.checking.quotes.passages import Passage
 from uradori.checking.quotes.tokens import Token, is_unspaced, rejoined
@@ -23,7 +23,7 @@ class Match:
 
 def matches_in(passage: Passage, wording: Wording, negated: bool) -> Iterator[Match]:
     """Each place where the runs stand in order. `negated`: the draft's own words around the quotation deny it."""
-    wording = hyphenated_as(passage, wording)
+    passage, wording = hyphenated_alike(passage, wording)
     for first in occurrences(passage.tokens, wording.runs[0], 0):
         if places := _following(passage.tokens, wording, first):
             flaws = [flaw for flaw in _flaws(passage, wording, places, negated) if flaw]
@@ -31,14 +31,15 @@ def matches_in(passage: Passage, wording: Wording, negated: bool) -> Iterator[Ma
             yield Match(passage.document, passage.original(first, places[-1].end), worst)
 
 
-def hyphenated_as(passage: Passage, wording: Wording) -> Wording:
-    """The wording with the hyphens dropped that only a line's end put there, in the draft or in the source."""
+def hyphenated_alike(passage: Passage, wording: Wording) -> tuple[Passage, Wording]:
+    """Both without the hyphens that only a line's end may have put there, in the draft or in the source."""
     tokens = wording.tokens
     joined = {a.key + c.key for a, b, c in zip(tokens, tokens[1:], tokens[2:], strict=False) if b.text == "-"}
     if not (whole := joined and joined & {token.key for token in passage.tokens}):
-        return wording
+        return passage, wording
     soft = passage.softly_broken(whole)
-    return replace(wording, runs=tuple(tuple(rejoined(run, whole, soft)) for run in wording.runs))
+    runs = tuple(tuple(rejoined(run, whole, soft)) for run in wording.runs)
+    return replace(passage, tokens=rejoined(passage.tokens, whole, soft)), replace(wording, runs=runs)
 
 
 def occurrences(tokens: Sequence[Token], run: Sequence[Token], start: int) -> Iterator[int]:
@@ -62,8 +63,10 @@ def _following(tokens: Sequence[Token], wording: Wording, first: int) -> list[Sp
 
 def _flaws(passage: Passage, wording: Wording, places: list[Span], negated: bool) -> Iterator[Flaw | None]:
     for index, (run, place) in enumerate(zip(wording.runs, places, strict=True)):
-        yield fairness.cut_before(passage.tokens, place.start)
-        yield fairness.cut_after(passage.tokens, place.end)
+        if not passage.parts_blocks(place.start):
+            yield edges.cut_before(passage.tokens, place.start)
+        if not passage.parts_blocks(place.end):
+            yield edges.cut_after(passage.tokens, place.end)
         yield _changed_case(run, passage.tokens[place.start : place.end])
         if index:
             yield fairness.unfair_change(passage, wording.changes[index], places[index - 1].end, place.start)
@@ -72,7 +75,9 @@ def _flaws(passage: Passage, wording: Wording, places: list[Span], negated: bool
     yield _bracket_at_edge(passage, opening, first, -1)
     yield _bracket_at_edge(passage, closing, last, 1)
     if not negated:
-        yield fairness.negation_cut_off(passage, first, last)
+        yield edges.negation_cut_off(passage, first, last)
+    if not wording.asks:
+        yield edges.question_cut_off(passage, last)
 
 
 def _bracket_at_edge(passage: Passage, change: Change, edge: int, direction: int) -> Flaw | None:

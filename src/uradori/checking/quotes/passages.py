@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-from uradori.checking.cues import any_cue
+from uradori.checking.cues import any_cue, cues
 from uradori.checking.quotes.tokens import RAISED, Token, rejoined, tokens_of
 from uradori.checking.reading import Reading, read_stretch
 from uradori.documents.model import Block, Document, Markup, Role, Span, touching
 
 # What a page sets in the middle of a sentence.
 _ASIDES = (Role.FOOTNOTE, Role.CAPTION, Role.TABLE)
+_LONGEST_GAP = 4000  # characters
 _NOTE = re.compile(rf"(?:\d{{1,2}}[.)]?|[*∗†‡§{RAISED}]+) ?(?:[A-Z“\"]|https?:)|[(（]?(?:注|※)")
 _ENDED = re.compile(r"[.!?:。．][\d\"”’)」』\]]*$")
 _YEAR = r"(?:19|20)\d\d[a-z]?"
@@ -18,6 +20,7 @@ _AUTHOR_YEAR = rf"[A-ZÀ-Þ][^()\d;]{{1,60}}(?:,|al\.)\s*{_YEAR}(?:,\s*{_YEAR})*
 _OWN_MARKER = re.compile(
     rf"""\[(?:[1-9]\d{{0,2}}(?:\s?[,–-]\s?\d{{1,3}})*|[a-z]|{any_cue("source_notes")}\s?\d*)\]
     |\((?:e\.g\.,?\s*|see\s+)?{_AUTHOR_YEAR}(?:;\s*{_AUTHOR_YEAR})*\)
+    |(?<=[a-z]{{3}}\.)\d{{1,2}}(?:[,–-]\d{{1,2}})*(?=\s+[A-Z])
     |(?:(?<=[a-z]{{4}})|(?<=[.,;:)"”。、ぁ-鿿]))[{RAISED}]+(?:[,˒–⁻][{RAISED}]+)*""",
     re.VERBOSE,
 )
@@ -39,7 +42,9 @@ class Passage:
             return True
         start, end = self.original(index - 1, index + 1)
         same_page = self.document.page_at(start) == self.document.page_at(end - 1)
-        return same_page and len(touching(self.document.blocks, start, end)) > 1
+        blocks = touching(self.document.blocks, start, end)
+        runs_on = self.tokens[index - 1].kind == "word" and self.tokens[index].text.islower()
+        return same_page and len(blocks) > 1 and not (runs_on and {block.role for block in blocks} == {Role.PARAGRAPH})
 
     def softly_broken(self, words: set[str]) -> set[str]:
         """Those of `words` that a line's end divides here, so that a hyphen in them may be the author's own."""
@@ -51,17 +56,21 @@ class Passage:
         }
 
 
-def passages_at(document: Document, place: Span, reach: int, quoted: Sequence[Token]) -> Iterator[Passage]:
-    """The text within `reach` of a place: as it stands, then without what interrupts it on the page."""
-    start, end = max(0, place.start - reach), min(len(document.text), place.end + reach)
+def passages_at(document: Document, stretch: Span, quoted: Sequence[Token]) -> Iterator[Passage]:
+    """A stretch as it stands, then without what interrupts it on the page."""
+    start, end = max(0, stretch.start), min(len(document.text), stretch.end)
     yield _passage(document, Span(start, end), [], quoted)
-    if document.pages and _interruptions(document, start, end):
-        # What is left out does not count towards the reach.
-        for _ in range(3):
-            before = sum(gap.end - gap.start for gap in _interruptions(document, start, place.start))
-            after = sum(gap.end - gap.start for gap in _interruptions(document, place.start, end))
-            start, end = max(0, place.start - reach - before), min(len(document.text), place.end + reach + after)
-        yield _passage(document, Span(start, end), _interruptions(document, start, end), quoted)
+    nearby = _interruptions(document, start - _LONGEST_GAP, end + _LONGEST_GAP) if document.pages else []
+    if not touching(nearby, start, end):
+        return
+    # What is left out does not count towards the stretch's length.
+    length = end - start
+    for gap in nearby:
+        end = max(end, gap.end + length // 2) if start < gap.end and gap.start <= end else end
+    for gap in reversed(nearby):
+        start = min(start, gap.start - length // 2) if start <= gap.end and gap.start < end else start
+    start, end = max(0, start), min(len(document.text), end)
+    yield _passage(document, Span(start, end), list(touching(nearby, start, end)), quoted)
 
 
 def _interruptions(document: Document, start: int, end: int) -> list[Markup]:
@@ -83,10 +92,20 @@ def _is_margin_line(document: Document, block: Block) -> bool:
     return at_an_edge and len(text) < 100 and not text[0].islower() and not _ENDED.search(text[-8:])
 
 
+def _is_power(marker: re.Match[str]) -> bool:
+    return marker[0] in ("²", "³") and marker.string[: marker.start()][-12:].rpartition(" ")[2] in cues("powered")
+
+
 def _passage(document: Document, stretch: Span, leave_out: list[Markup], quoted: Sequence[Token]) -> Passage:
     calls = [call for note in document.footnotes for call in note.markers if stretch.start <= call.start < stretch.end]
-    reading = read_stretch(document, *stretch, leave_out)
-    markers = [found.span() for found in _OWN_MARKER.finditer(reading.text)]
+    # A reading closes up the line breaks of Japanese. Only a page may divide a word between two blocks.
+    partings = [
+        Markup(block.end, following.start, "\n")
+        for block, following in pairwise(touching(document.blocks, *stretch))
+        if block.role is Role.HEADING or not document.pages
+    ]
+    reading = read_stretch(document, *stretch, [*leave_out, *partings])
+    markers = [found.span() for found in _OWN_MARKER.finditer(reading.text) if not _is_power(found)]
     markers += [(reading.position(call.start), reading.position(call.end)) for call in calls]
     text = reading.text
     repeated = " ".join(["", *(token.key for token in quoted), ""])

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from uradori.checking.bars import bar_on
 from uradori.checking.quotes.fairness import LONGEST_OMISSION, Flaw
 from uradori.checking.quotes.likeness import likeness_in
-from uradori.checking.quotes.locating import exact_places, likely_places
-from uradori.checking.quotes.matching import Match, hyphenated_as, matches_in
+from uradori.checking.quotes.locating import CHUNK, exact_places, likely_places
+from uradori.checking.quotes.matching import Match, hyphenated_alike, matches_in
 from uradori.checking.quotes.passages import Passage, passages_at
 from uradori.checking.quotes.tokens import spelled
 from uradori.checking.quotes.wording import Change, Wording, as_written, wordings_of
@@ -16,6 +17,7 @@ from uradori.documents.model import Document, Span
 
 _CONTEXT = 120  # characters read beyond a quotation's own length
 _LIKELY_PLACES = 4
+_FEWEST_PIECES = 0.2
 _BARRED = {
     Reason.OCR: "The passage was read by OCR, which can misread. Compare it with the page.",
     Reason.TYPED_IN_CODE: "The passage was typed into code, which verifies nothing.",
@@ -23,7 +25,7 @@ _BARRED = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Search:
     wordings: list[Wording]
     negated: bool
@@ -65,23 +67,31 @@ class Search:
                 for place in exact_places(document, longest):
                     yield from self._at(document, place, wording)
         # A marker, a footnote or a running head in the source breaks the run of letters.
-        yield from self._likely(self.wordings[-1])
+        yield from self._likely
 
-    def _likely(self, wording: Wording) -> Iterator[Passage]:
+    @cached_property
+    def _likely(self) -> list[Passage]:
+        wording = self.wordings[-1]
         text = as_written(spelled(wording.tokens))
         places = [(share, place, d) for d in self.documents for share, place in likely_places(d, text)]
-        for _, place, document in sorted(places, key=lambda found: -found[0])[:_LIKELY_PLACES]:
-            yield from self._at(document, place, wording)
+        best = sorted(places, key=lambda found: -found[0])[:_LIKELY_PLACES]
+        # Reading a place may cost a page's layout, so only those near the best are read.
+        least = max(_FEWEST_PIECES, 0.7 * best[0][0]) if best else 0
+        return [p for share, place, d in best if share >= least for p in self._at(d, place, wording)]
 
     def _at(self, document: Document, place: Span, wording: Wording) -> Iterator[Passage]:
         length = sum(len(token.text) + 1 for token in wording.tokens)
         omitted = LONGEST_OMISSION * sum(change.omits for change in wording.changes[1:-1])
-        return passages_at(document, place, length * 3 // 2 + omitted + _CONTEXT, self.wordings[0].tokens)
+        after = length * 5 // 4 + omitted + _CONTEXT
+        before = after if len(wording.runs) > 1 else length // 2 + _CONTEXT
+        stretch = Span(place.start - before, max(place.end + _CONTEXT, place.start + CHUNK + after))
+        return passages_at(document, stretch, self.wordings[0].tokens)
 
     def _likest(self, wording: Wording) -> Match | None:
-        found = [likeness_in(passage, hyphenated_as(passage, wording).tokens) for passage in self._likely(wording)]
+        pairs = [hyphenated_alike(passage, wording) for passage in self._likely]
+        found = [likeness_in(passage, alike.tokens) for passage, alike in pairs]
         best = max(filter(None, found), key=lambda likeness: likeness.share, default=None)
-        return best and _unless_barred(best.match)
+        return _unless_barred(best.match) if best else None
 
 
 def _accuses(match: Match) -> bool:

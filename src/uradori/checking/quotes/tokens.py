@@ -11,10 +11,12 @@ RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _NUMERALS = "〇一二三四五六七八九十百千万億兆"
 _LETTER = rf"[^\W\d_{CJK}{RAISED}¼-¾⅐-⅞]"
 _TOKEN = re.compile(
-    rf"""(?P<number>(?:(?<![\w)\]%.,–—−-])[-−–+](?=\.?\d))?(?:(?<![\w.)\]"”%])\.)?\d+(?:[.,]\d+)*[{RAISED}⁻¼-¾⅐-⅞]*
+    rf"""(?P<number>(?:(?<![\w)\]%.,–—−-])[-−–+](?=\.?\d))?(?:(?<![\w.)\]"”%])\.)?
+        \d+(?:[.,·]\d+)*[{RAISED}⁻¼-¾⅐-⅞]*
         |[{_NUMERALS}]+|[¼-¾⅐-⅞])
     |(?P<word>{_LETTER}+(?:'(?![sS]\b){_LETTER}+)*|(?<=\w)'[sS]\b|[ァ-ヺー]+|[{CJK}](?<!・))
-    |(?P<mark>[{RAISED}]+|-{{2,3}}|―+|(?<=\d)["'](?=\s?\d|\ ?(?:tall|long|wide|high|deep|thick)\b)|[^\s"'“”„«»「」『』〝〟])""",
+    |(?P<mark>[{RAISED}]+|-{{2,3}}|―+|(?<=\d)["'](?=\s?\d|\ ?(?:tall|long|wide|high|deep|thick)\b)
+        |[^\s"'“”„«»「」『』〝〟])""",
     re.VERBOSE,
 )
 _ALIKE = str.maketrans(f"–—―‒−、。{RAISED}", "-----,.0123456789")
@@ -68,12 +70,11 @@ def is_number(token: Token) -> bool:
 
 
 def negations_in(tokens: Sequence[Token]) -> int:
-    harmless = cues("harmless_after_negation")
+    keys = ["", *keys_of(tokens), ""]
     spaced = sum(
-        (token.key in cues("negations") or token.key.endswith("n't"))
-        and not is_unspaced(token)
-        and after not in harmless
-        for token, after in zip(tokens, [*keys_of(tokens[1:]), ""], strict=False)
+        key.isascii() and (key in cues("negations") or key.endswith("n't"))
+        for before, key, after in zip(keys, keys[1:], keys[2:], strict=False)
+        if after not in cues("harmless_after_negation") and (before, key) != ("a", "few")
     )
     return spaced + len(_UNSPACED_NEGATION.findall(_NOT_NEGATIONS.sub(" ", "".join(keys_of(tokens)))))
 

@@ -1,7 +1,7 @@
 """A quotation as the runs of words that it repeats, and the changes that it owns up to between them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from uradori.checking.cues import any_cue, cues
 from uradori.checking.quotes.tokens import Token, tokens_of
@@ -31,6 +31,7 @@ class Change:
 class Wording:
     runs: tuple[tuple[Token, ...], ...]
     changes: tuple[Change, ...]  # one before each run, and one after the last
+    asks: bool = False  # it ends in a question mark
 
     @property
     def tokens(self) -> list[Token]:
@@ -41,7 +42,8 @@ def wordings_of(text: str) -> list[Wording]:
     """The ways to take a quotation: its dots and brackets may be the source's own, or the writer's."""
     literal = Wording((_trimmed(tokens_of(text)),), (Change(), Change()))
     edited = _edited(_IN_A_WORD.sub(_mended_word, _EDITORIAL.sub(" ", text)))
-    return [wording for wording in dict.fromkeys([literal, edited]) if wording.tokens]
+    asks = "?" in text[-3:]
+    return [replace(wording, asks=asks) for wording in dict.fromkeys([literal, edited]) if wording.tokens]
 
 
 def stands_for(quoted: Token, source: Token) -> bool:
