@@ -224,7 +224,7 @@ def test_a_value_of_something_else_accuses_nobody(source, draft):
 @pytest.mark.parametrize(
     ("source", "draft", "reason"),
     [
-        ("Accuracy was 91.24%.", "Accuracy was «91.24%».", "exact"),
+        ("Accuracy was 91.24%.", "Its accuracy was «91.24%».", "exact"),
         ("Accuracy was 91.24%.", "Accuracy was «91.2%».", "rounded"),
         ("The bridge is 3.9 km long.", "The bridge is «3,900 m» long.", "converted"),
         ("Accuracy was 91.24%.", "The river is «12 km» long.", "not-found"),

@@ -53,8 +53,11 @@ def settled(sentence: list[Word]) -> Iterator[Word]:
         following = sentence[index + 1] if index + 1 < len(sentence) else None
         if word.part is Part.NAME and word.text.isascii() and _is_common(word, index, following):
             word = replace(word, part=_part_in_lower_case(word.text.lower()))
-        elif word.text.lower() in ("up", "down") and not _is_movement(sentence, index):
+        if word.text.lower() in ("up", "down") and not _is_movement(sentence, index):
             word = replace(word, part=Part.FUNCTION, concept="")
+        elif word.part is Part.VERB and word.text.lower().endswith("ing") and following and following.part is Part.NOUN:
+            is_modifier = not index or sentence[index - 1].text in ("the", "its", "their", "'s", "of", "total")
+            word = replace(word, part=Part.NOUN) if is_modifier else word  # "advertising revenue"
         elif word.text == "fall" and index and sentence[index - 1].text in ("in", "last", "this", "next"):
             word = replace(word, concept="")  # the season
         elif word.concept == "forecast" and index and sentence[index - 1].text in ("as", "than"):

@@ -55,7 +55,11 @@ def governor(words: Sequence[Word], index: int) -> str:
         word = words[index]
         if word.part is Part.PREPOSITION:
             return word.keys[0].replace("が", "は")
-        if word.text in ("and", "&") and index and words[index - 1].part is words[index - step].part is Part.NAME:
+        if (
+            word.text in ("and", "&")
+            and index
+            and words[index - 1].part is words[min(index + 1, len(words) - 1)].part is Part.NAME
+        ):
             continue
         if word.part not in (Part.NAME, Part.NOUN, Part.NUMBER) and word.text not in ("the", "a", "an", "its", "their"):
             break

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from uradori.checking.draft import Draft, Scope
 from uradori.checking.languages.words import CONTENT, SUBSTANCE, Part, Word
+from uradori.checking.numbers.attachment import FOREIGN
 from uradori.checking.numbers.clauses import subject_before
 from uradori.checking.numbers.grid import Grid
 from uradori.checking.numbers.movement import Movement, movement_of
@@ -58,10 +59,10 @@ class Assertion:
 
     @cached_property
     def said(self) -> Mapping[str, float]:
-        """Every term of its sentence and of what led up to it."""
+        """The terms of its sentence, but for those of other numbers, and of what led up to it."""
         before = [*self.earlier[:2], *([self.heading] if self.heading else [])]
         terms = terms_of((word, 0.5) for sentence in before for word in sentence.words)
-        return terms | dict.fromkeys(self.mention.sentence.keys, 1.0)
+        return terms | {term: 1.0 if weight > FOREIGN else weight for term, weight in self.mention.terms.items()}
 
     def with_labels(self, labels: frozenset[int]) -> "Assertion":
         """Read again, now that some of the sentence's numbers are known to be names."""
@@ -69,7 +70,7 @@ class Assertion:
 
     def _antecedent(self) -> list[Word]:
         """The subject that a sentence beginning "He" or "It" takes over."""
-        if not _leans_back(self.mention.words[: self.mention.at]):
+        if not leans_back(self.mention):
             return []
         for sentence in self.earlier:
             if subject := subject_of(sentence.words):
@@ -81,7 +82,9 @@ def subject_of(words: Sequence[Word]) -> list[Word]:
     return [words[at] for at in subject_before(words, len(words))]
 
 
-def _leans_back(lead: Sequence[Word]) -> bool:
+def leans_back(mention: Mention) -> bool:
+    """Whether its sentence has a pronoun for its subject."""
+    lead = mention.words[: mention.at]
     pronoun = next((at for at, word in enumerate(lead) if word.part is Part.PRONOUN), None)
     return pronoun is not None and not subject_of(lead[:pronoun])
 

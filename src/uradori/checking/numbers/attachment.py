@@ -56,7 +56,8 @@ def attachment(words: Sequence[Word], numbers: Mapping[int, Quantity], at: int) 
 
 def head_of(words: Sequence[Word], numbers: Mapping[int, Quantity], at: int) -> range:
     """The words that a number counts: "17 sharp corners", "12% of the women", "3本の電線"."""
-    if numbers[at].form in (Form.DATE, Form.TIME):
+    unit = numbers[at].unit
+    if numbers[at].form in (Form.DATE, Form.TIME) or (unit is not None and unit.dimension == "multiple"):
         return range(0)
     start = at + 1
     while start < len(words) and (start in numbers or words[start].text in ("of", "the", "its", "their", "all", "の")):
@@ -127,6 +128,14 @@ def _weigh(
     found |= _walk(words, range(own.last + 1, own.end), _ON_OVER)
     for index in _other_clauses(words, own):
         found[index] *= _OTHER_CLAUSE
+    if len(stretches) > 1 and _is_whole(words, own):
+        # What is said of "45 of 200 patients" is said of the 45.
+        named = {*head_of(words, numbers, own.last), *range(own.start, own.first)}
+        found |= {
+            index: min(weight, _NEIGHBOUR * 2)
+            for index, weight in found.items()
+            if index not in named and index > own.last
+        }
     found |= dict.fromkeys(range(own.first, own.last + 1), 1.0)
     found |= {index: _SHARED for index in peers if not own.first <= index <= own.last}
     for place, item in enumerate(items):
@@ -169,7 +178,9 @@ def _cut(words: Sequence[Word], numbers: Mapping[int, Quantity], left: int, righ
         return min(right, max(left + 1, head_of(words, numbers, left).stop))
     # In Japanese a number's own words follow it, but for the one phrase that leads into it.
     cut = right - (prepositions[-1] == right - 1 and words[right - 1].keys[0] in ("は", "が", "の", "で", "も"))
-    while cut - 1 > prepositions[0] and (words[cut - 1].part in (Part.NOUN, Part.NAME) or words[cut - 1].text == "の"):
+    while cut - 1 > prepositions[0] and (
+        words[cut - 1].part in (Part.NOUN, Part.NAME, Part.NUMBER) or words[cut - 1].text == "の"
+    ):
         cut -= 1
     return max(cut, prepositions[0] + 1)
 
@@ -234,6 +245,20 @@ def _after(words: Sequence[Word], numbers: Mapping[int, Quantity], stretches: Se
     return found
 
 
+def _is_whole(words: Sequence[Word], stretch: _Stretch) -> bool:
+    """Whether a number is the whole that another is a part of."""
+    before = [
+        word.text.lower()
+        for word in words[max(0, stretch.first - 3) : stretch.first]
+        if word.text not in ("the", "out")
+    ]
+    after = "".join(word.text for word in words[stretch.last + 1 : stretch.last + 3])
+    leads = stretch.first <= 2 or any(
+        word.part is Part.NUMBER for word in words[max(0, stretch.first - 3) : stretch.first]
+    )
+    return (before[-1:] in (["of"], ["among"]) and leads) or after.startswith(("中", "のうち"))
+
+
 def _is_broken(words: Sequence[Word], stretch: _Stretch) -> bool:
     return words[stretch.start].part in BREAKS
 
@@ -278,7 +303,8 @@ def _slot(words: Sequence[Word], numbers: Mapping[int, Quantity], index: int) ->
     """Two words of one slot cannot both hold for a number: two dates, two places after "in", men and women."""
     word = words[index]
     if index in numbers:
-        return "date" if numbers[index].when else ""
+        unit = numbers[index].unit
+        return "date" if numbers[index].when else f"amount {unit and unit.dimension}"
     if word.part is Part.NAME:
         return f"name {governor(words, index)}"
     if family := families().get(word.concept):

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
+from uradori.checking.languages.words import Word
 from uradori.checking.numbers.assertion import Assertion
 from uradori.checking.numbers.movement import Movement
 from uradori.checking.numbers.source import Source, Surroundings
 from uradori.checking.numbers.tense import Tense
-from uradori.checking.quantities.comparing import agreement, conflict
+from uradori.checking.quantities.comparing import agreement, as_share, conflict
 from uradori.checking.quantities.model import Quantity
 from uradori.core.claims import Evidence, Reason
 from uradori.documents.model import Span
@@ -26,6 +27,8 @@ class Candidate:
     movement: Movement
     tense: Tense
     label: str = ""
+    conditions: tuple[Quantity, ...] = ()  # the other numbers that are said of it
+    antecedent: tuple[Word, ...] = ()  # the name that its pronoun stands for
 
     @property
     def surroundings(self) -> Surroundings:
@@ -52,7 +55,10 @@ def agrees(assertion: Assertion, candidate: Candidate) -> Reason | None:
         return agreement(written, given)
     if _signs_differ(assertion, candidate):
         return None
-    return agreement(_magnitude(written), _magnitude(given))
+    if reason := agreement(_magnitude(written), _magnitude(given)):
+        return reason
+    shares = _as_shares(written, given)
+    return Reason.CONVERTED if shares and agreement(*shares) else None
 
 
 def differs(assertion: Assertion, candidate: Candidate) -> bool:
@@ -61,7 +67,14 @@ def differs(assertion: Assertion, candidate: Candidate) -> bool:
         return candidate.quantity.other_value is None and (
             candidate.movement.is_change or not assertion.movement.is_change
         )
-    return conflict(_magnitude(assertion.quantity), _magnitude(candidate.quantity))
+    pair = _magnitude(assertion.quantity), _magnitude(candidate.quantity)
+    return conflict(*pair) and conflict(*(_as_shares(*pair) or pair))
+
+
+def _as_shares(written: Quantity, given: Quantity) -> tuple[Quantity, Quantity] | None:
+    """0.912 beside 91.2%, or a third beside 33%, both in percent."""
+    mine, theirs = as_share(written), as_share(given)
+    return (mine, theirs) if mine and theirs and (written.unit is None) != (given.unit is None) else None
 
 
 def is_loss(assertion: Assertion) -> bool:

@@ -6,7 +6,7 @@ from functools import partial
 
 from uradori.checking.languages.words import SUBSTANCE, Part, Word, governor
 from uradori.checking.numbers.assertion import Assertion
-from uradori.checking.numbers.candidate import Candidate, Verdict, agrees, differs
+from uradori.checking.numbers.candidate import Candidate, Verdict, agrees, differs, is_loss
 from uradori.checking.numbers.clauses import subject_before
 from uradori.checking.numbers.context import objection
 from uradori.checking.numbers.grid import Grid, Label
@@ -22,6 +22,7 @@ from uradori.core.claims import Evidence, Reason
 from uradori.documents.model import Span
 from uradori.documents.places import evidence_at
 
+_IMPLIED = 0.7
 _MOST_CELLS = 50
 _NARROWING = ("in", "from", "among", "of", "during", "over", "without", "の")
 
@@ -157,6 +158,12 @@ def _lookups(assertion: Assertion, source: Source, grid: Grid) -> Iterator[Looku
         for at, word in mention.attached(0.3)
         if word.part is Part.NEGATION and (weight := mention.weights[at])
     }
+    # "Fell 12%" names a column "Change (%)" or "Growth", and "a loss" a row "Profit".
+    implied = [
+        *(CHANGE_CONCEPTS if assertion.movement.is_change else ()),
+        *(("profit", "surplus") if is_loss(assertion) else ()),
+    ]
+    terms = {f"={concept}": _IMPLIED for concept in implied if concept != "down"} | terms
     namer = Namer(grid, mention.sentence, terms)
     columns = {
         column: naming
@@ -191,8 +198,7 @@ def _value(assertion: Assertion, lookup: Lookup) -> Candidate | None:
         candidates = [c for c in candidates if not c.quantity.unit or c.quantity.unit.dimension != "share"]
     if not candidates or lookup.grid.is_prose_at(candidates[0].found.start):
         return None
-    before = assertion.mention.sentence.reading.text[: written.start].rstrip()
-    is_spread = before.endswith(("±", "+/-")) or any(
+    is_spread = written.margin or any(
         assertion.mention.terms.get(f"={c}", 0) > 0.95 for c in ("deviation", "standard-error")
     )
     if is_spread and len(candidates) > 1:
@@ -221,7 +227,7 @@ def unaccounted(assertion: Assertion, lookup: Lookup, candidate: Candidate, work
     lacking = [
         (at, word) for at, word in mention.attached(0.6) if word.part in SUBSTANCE and strength(word, known) < 0.6
     ]
-    arithmetic = (*CHANGE_CONCEPTS, "total", "share")
+    arithmetic = (*CHANGE_CONCEPTS, "total", "share", *(("loss", "deficit") if candidate.quantity.value < 0 else ()))
     lacking = [
         (at, word)
         for at, word in lacking
@@ -244,7 +250,7 @@ def unaccounted(assertion: Assertion, lookup: Lookup, candidate: Candidate, work
             words[other] for other in (at - 1, at + 1) if 0 <= other < len(words) and words[other].part in SUBSTANCE
         ]
         qualifies = any(
-            strength(other, labelled) >= 0.5 and (other.part is Part.NAME) == (word.part is Part.NAME)
+            strength(other, candidate.terms) >= 0.5 and (other.part is Part.NAME) == (word.part is Part.NAME)
             for other in beside
         )
         if word.part is Part.NAME:
@@ -256,7 +262,7 @@ def unaccounted(assertion: Assertion, lookup: Lookup, candidate: Candidate, work
             )
             if qualifies or is_other_row or is_stranger:
                 return f"The table does not say it of {quoted([word])}."
-        elif word.part is Part.NOUN:
+        elif word.part is Part.NOUN and not (at and _is_kind_of(words[at - 1], word, lookup)):
             narrows = _narrows(mention, at, labelled)
             if (
                 qualifies
@@ -270,6 +276,16 @@ def unaccounted(assertion: Assertion, lookup: Lookup, candidate: Candidate, work
             ):
                 return f"The table's labels say nothing of {quoted([word])}."
     return ""
+
+
+def _is_kind_of(name: Word, noun: Word, lookup: Lookup) -> bool:
+    """The noun after a row's name only says what kind of thing that is: "Gentoo penguins"."""
+    return (
+        name.end < noun.start
+        and name.text[0].isupper()
+        and not name.concept
+        and any(name.keys == keys for keys, _ in lookup.namings[0].used)
+    )
 
 
 def _narrows(mention: Mention, at: int, labelled: Mapping[str, float]) -> bool:

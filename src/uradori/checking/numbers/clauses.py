@@ -65,9 +65,10 @@ def subject_before(words: Sequence[Word], end: int) -> range:
         ):
             return name
         before = next((word for word in reversed(words[: name.start]) if word.text.lower() not in _ARTICLES), None)
-        if governor(words, name.start) == "は" or (
-            words[name.start].text.isascii() and (before is None or _parts(before))
-        ):
+        opens = (
+            words[name.start].text.isascii() and (before is None or _parts(before)) and not governor(words, name.start)
+        )
+        if opens or governor(words, name.start) == "は":
             if "," not in following[:1] or before is None:
                 return name
             first = name

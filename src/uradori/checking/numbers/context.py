@@ -5,19 +5,21 @@ Each rule answers with a sentence for the reader, or with nothing. These hold fo
 
 from collections.abc import Mapping
 
-from uradori.checking.languages import Family, families
+from uradori.checking.languages import Family, families, word_list
+from uradori.checking.languages.words import governor
 from uradori.checking.numbers.assertion import Assertion
 from uradori.checking.numbers.calendar import covers
 from uradori.checking.numbers.candidate import Candidate, is_loss
 from uradori.checking.numbers.sentence import date_keys
 from uradori.checking.numbers.tense import Tense, tense_of
-from uradori.checking.quantities.model import Bound, Quantity, When
+from uradori.checking.quantities.comparing import conflict
+from uradori.checking.quantities.model import Bound, Form, Quantity, When
 
 _ATTACHED = 0.55
 
 
 def objection(assertion: Assertion, candidate: Candidate) -> str:
-    rules = (_other_shape, _other_period, member_objection, _forecast_or_actual, _change_or_level)
+    rules = (_other_shape, _other_period, _other_condition, member_objection, _forecast_or_actual, _change_or_level)
     return next(filter(None, (rule(assertion, candidate) for rule in rules)), "")
 
 
@@ -55,6 +57,33 @@ def _other_period(assertion: Assertion, candidate: Candidate) -> str:
     return ""
 
 
+def _other_condition(assertion: Assertion, candidate: Candidate) -> str:
+    """ "After 6 months" for "after 12 months", the third trial for the second."""
+    mention = assertion.mention
+    for at, written in mention.sentence.numbers.items():
+        is_condition = (
+            written.form is Form.ORDINAL
+            or governor(mention.words, at) in word_list("en", "conditions")
+            or governor(mention.words, at) == "の"
+        )
+        if (
+            at == mention.at
+            or written.when
+            or mention.weights[at] < 0.55
+            or not is_condition
+            or _same_kind(written, mention.quantity)
+        ):
+            continue
+        theirs = [given for given in candidate.conditions if _same_kind(written, given)]
+        if theirs and all(conflict(written, given) for given in theirs):
+            return f"The source says it with another figure than {mention.words[at].text}."
+    return ""
+
+
+def _same_kind(one: Quantity, other: Quantity) -> bool:
+    return one.form is other.form and (one.unit and one.unit.dimension) == (other.unit and other.unit.dimension)
+
+
 def is_same_period(written: Quantity, given: Quantity) -> bool:
     """Whether a figure for the period `given` is one for `written`: a month's is not its year's."""
     if written.when is None or given.when is None or not covers(written.when, given.when):
@@ -89,7 +118,9 @@ def member_objection(assertion: Assertion, candidate: Candidate) -> str:
             return f"The source does not say that it is {_names(unsaid)}."
     for family, members in given.items():
         unsaid = {
-            m for m in members & family.binding if f"={m}" not in assertion.said and candidate.terms[f"={m}"] >= 0.75
+            m
+            for m in members & family.binding
+            if assertion.said.get(f"={m}", 0) < 0.5 and candidate.terms[f"={m}"] >= 0.75
         }
         if unsaid:
             return f"In the source it is {_names(unsaid)}, which the draft does not say."
@@ -141,6 +172,8 @@ def _change_or_level(assertion: Assertion, candidate: Candidate) -> str:
     written, given = assertion.movement, candidate.movement
     if written.end and given.end and written.end != given.end:
         return f"In the source it is where the figure went {given.end}, not {written.end}."
+    if given.end == "from" and given.direction and not written.end and not assertion.mention.dates(0.6):
+        return "In the source it is where the figure started."
     if written.is_change and not given.is_change and ((given.end and given.direction) or not given.speaks_of_change):
         return "In the source it is a level, not a change."
     if (

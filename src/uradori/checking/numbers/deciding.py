@@ -146,9 +146,9 @@ def _inconsistent(group: Sequence[Assertion], verdicts: Mapping[Assertion, Verdi
     sentence = group[0].mention.sentence
     found = inconsistencies(sentence.reading.text, [assertion.quantity for assertion in group])
     return {
-        group[index]: Verdict(Reason.INCONSISTENT, note)
-        for index, note in found
-        if group[index] in verdicts and verdicts[group[index]].reason is not Reason.DIFFERENT_VALUE
+        group[each.index]: Verdict(Reason.INCONSISTENT, each.note)
+        for each in found
+        if group[each.index] in verdicts and verdicts[group[each.index]].reason is not Reason.DIFFERENT_VALUE
     }
 
 

@@ -12,6 +12,7 @@ from uradori.checking.languages import english
 from uradori.checking.languages.words import CONTENT, Part, Word
 from uradori.checking.numbers.sentence import Sentence, analyse, sentence_of
 from uradori.checking.quantities import read_quantities, read_unit_line
+from uradori.checking.quantities.figures import as_amount, is_bare_year
 from uradori.checking.quantities.model import Form, Quantity, Unit
 from uradori.checking.reading import Reading, read_stretch, read_text
 from uradori.documents.model import Cell, Document, Span, Table
@@ -94,6 +95,8 @@ class Grid:
         found = list(content.numbers.values())
         if not found:
             return []
+        if column not in self.label_columns:
+            found = [as_amount(quantity) if is_bare_year(quantity) else quantity for quantity in found]
         headers = [label.text for label in reversed(self.column_labels(column))]
         names = [label.text for label in reversed(self.row_labels(row, column))]
         scale, unit = self._unit([*headers, *names])
@@ -289,8 +292,8 @@ def _is_prose(content: Sentence) -> bool:
 
 
 def _in_unit(quantity: Quantity, scale: Decimal, unit: Unit | None) -> Quantity:
-    if quantity.when and quantity.end - quantity.start == 4 and (unit or scale != 1):
-        quantity = replace(quantity, form=Form.AMOUNT, when=None)  # 2015 under "tonnes" is no year
+    if is_bare_year(quantity) and (unit or scale != 1):
+        quantity = as_amount(quantity)  # 2015 under "tonnes" is no year
     if quantity.form is not Form.AMOUNT or (quantity.unit and not quantity.unit.dimension.startswith("money")):
         return quantity
     scale = Decimal(1) if quantity.scaled else scale

@@ -32,7 +32,7 @@ def movement_of(mention: "Mention") -> Movement:
     moves = [
         (mention.weights[at], -abs(at - mention.at), at)
         for at, word in mention.attached(0.65)
-        if word.concept in _DIRECTIONS
+        if word.concept in _DIRECTIONS and not _is_anothers(mention, at)
     ]
     if mention.quantity.when:
         return Movement(end=_end(mention) if _end(mention) == "from" or _marker(mention) in ("to", "まで") else "")
@@ -52,6 +52,15 @@ def movement_of(mention: "Mention") -> Movement:
     between = mention.words[min(at, mention.at) + 1 : max(at, mention.at)]
     governs = bool(following) or (at < mention.at and (_marker(mention) == "by" or _leads_to(between)))
     return Movement(direction if governs else "", governs, "", True)
+
+
+def _is_anothers(mention: "Mention", at: int) -> bool:
+    """The 減 of "12%減の340億円" and the "up" of "430, up 5%" go with the number that they touch."""
+    numbers = mention.sentence.numbers
+    return (
+        any(other != mention.at and other in numbers and not numbers[other].when for other in (at - 1, at + 1))
+        and abs(at - mention.at) > 1
+    )
 
 
 def _gain_or_loss(mention: "Mention") -> str:

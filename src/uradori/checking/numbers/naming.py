@@ -146,12 +146,13 @@ def required_words(label: Label) -> list[Word]:
         depth = max(0, depth + (word.part is Part.OPEN) - (word.part is Part.CLOSE))
         if not depth and word in label.words and not _is_filler(word.text.lower(), word.concept):
             found.append(word)
+    found = [word for word in found if word.text.lower() not in _listed("generic_labels")]
     heavy = [
         word
         for word in found
         if word.part is not Part.LIGHT or word.text.istitle() and word is found[0] and word.text == "New"
     ]
-    return heavy or [word for word in found if word.text.lower() not in _listed("generic_labels")]
+    return heavy or found
 
 
 @lru_cache(maxsize=50_000)

@@ -14,7 +14,7 @@ from uradori.checking.numbers.naming import Namer, Naming, is_total, undominated
 from uradori.checking.numbers.sentence import Mention, strength
 from uradori.checking.numbers.source import Source
 from uradori.checking.numbers.wording import is_negated
-from uradori.checking.quantities.model import Form
+from uradori.checking.quantities.model import Form, Quantity
 from uradori.core.claims import Reason, Status
 
 _BASE_MARKERS = (
@@ -91,7 +91,7 @@ def _same_subject(assertion: Assertion, figures: Mapping[Assertion, Verdict]) ->
     own = [
         word
         for _, word in assertion.mention.attached(0.75)
-        if word.part is Part.NAME or (word.part is Part.NOUN and word.concept)
+        if word.part is Part.NAME or (word.part is Part.NOUN and (word.concept or word in assertion.mention.head))
     ]
     exempt = ("up", "down", "change", "total", "share", "on-year", "on-month", "on-quarter")
     return all(word.concept in exempt or strength(word, firm if word.part is Part.NOUN else known) for word in own)
@@ -136,7 +136,7 @@ def _follows_marker(mention: Mention, at: int) -> bool:
         )
     for word in reversed(words[max(0, at - 5) : at]):
         if word.text.lower() in _BASE_MARKERS or (
-            word.part is Part.NUMBER and word is words[mention.at] and _is_multiple(mention)
+            word.part is Part.NUMBER and _is_multiple(mention.sentence.numbers[words.index(word)])
         ):
             return True
         if word.part in (Part.COMMA, Part.NUMBER, Part.AND, Part.AUXILIARY) or word.text == "to":
@@ -144,8 +144,8 @@ def _follows_marker(mention: Mention, at: int) -> bool:
     return False
 
 
-def _is_multiple(mention: Mention) -> bool:
-    return mention.quantity.unit is not None and mention.quantity.unit.dimension == "multiple"
+def _is_multiple(quantity: Quantity) -> bool:
+    return quantity.unit is not None and quantity.unit.dimension == "multiple"
 
 
 def _from_table(assertion: Assertion, source: Source, grid: Grid) -> Iterator[list[Operand]]:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from uradori.checking.languages.words import SUBSTANCE, Part, Word
-from uradori.checking.numbers.assertion import Assertion
+from uradori.checking.numbers.assertion import Assertion, leans_back
 from uradori.checking.numbers.candidate import Candidate, Verdict, agrees, differs
 from uradori.checking.numbers.context import objection
 from uradori.checking.numbers.movement import movement_of
-from uradori.checking.numbers.sentence import Mention, date_keys, strength
+from uradori.checking.numbers.sentence import Mention, date_keys, keys_of, strength, terms_of
 from uradori.checking.numbers.source import Source
 from uradori.checking.numbers.tense import tense_of
 from uradori.checking.numbers.wording import focus_of, wording_objection
@@ -19,6 +19,8 @@ from uradori.core.claims import Reason
 from uradori.documents.model import Table
 
 _AROUND = 0.4  # the worth of a word that only the sentences before have
+_FROM_HEADING = 0.7
+_FROM_PRONOUN = 0.7
 _IMPORTANCE = {Part.LIGHT: 0.3, Part.VERB: 0.8}
 
 # The thresholds of a verdict. `fit` is the share of the draft's wording that a place accounts for, `support` the
@@ -43,8 +45,12 @@ class Place:
     @cached_property
     def held(self) -> list[float]:
         """How firmly it holds each cue."""
-        terms, around = self.candidate.terms, self.candidate.surroundings.terms
-        return [strength(cue.word, terms) or _AROUND * strength(cue.word, around) for cue in self.assertion.cues]
+        terms, around = self.candidate.terms, self.candidate.surroundings
+        return [
+            strength(word, terms)
+            or max(_AROUND * strength(word, around.terms), _FROM_HEADING * strength(word, around.headings))
+            for word, *_ in self.assertion.cues
+        ]
 
     @cached_property
     def echoes(self) -> list[float]:
@@ -52,6 +58,11 @@ class Place:
         written, given = self.assertion.mention, self.mention
         unit = written.quantity.unit is not None and _dimension(written) == _dimension(given)
         head = any(_alike(mine, theirs) for mine in written.head for theirs in given.head)
+        head = head or (not given.head and any(strength(word, given.terms) >= 0.75 for word in written.head))
+        # Two dates that differ in one part of three are hardly two events.
+        head = head or (
+            written.quantity.when is not None and len({*keys_of(written.quantity)} & {*keys_of(given.quantity)}) >= 2
+        )
         beside = [
             _beside(written, by) is not None and _alike(_beside(written, by), _beside(given, by))
             for by in (-2, -1, 1, 2)
@@ -72,9 +83,11 @@ class Place:
 
     @cached_property
     def objection(self) -> str:
-        return objection(self.assertion, self.candidate) or wording_objection(
-            self.assertion, self.candidate, self.mention
-        )
+        return self.other_context or wording_objection(self.assertion, self.candidate, self.mention)
+
+    @cached_property
+    def other_context(self) -> str:
+        return objection(self.assertion, self.candidate)
 
     def lead_over(self, rival: "Place") -> float:
         worths = [*self.worth, *[1.0] * len(self.echoes)]
@@ -84,7 +97,7 @@ class Place:
 
 
 def in_prose(assertion: Assertion, passages: Sequence[tuple[Source, int]], sources: Sequence[Source]) -> Verdict:
-    worth = [cue.weight * _IMPORTANCE.get(cue.word.part, 1.0) * _rarity(cue.word, sources) for cue in assertion.cues]
+    worth = [cue.weight * _importance(cue.word) * _rarity(cue.word, sources) for cue in assertion.cues]
     places = [
         Place(assertion, c, mention, worth)
         for source, index in passages
@@ -98,10 +111,8 @@ def in_prose(assertion: Assertion, passages: Sequence[tuple[Source, int]], sourc
         reason = agrees(assertion, place.candidate)
         if reason and all(place.lead_over(rival) > VERIFYING_LEAD for rival in rivals):
             return Verdict(reason, basis=(place.candidate,), fit=place.fit)
-    for rival in rivals[:1]:
-        if _accuses(assertion, rival) and all(
-            rival.lead_over(place) > ACCUSING_LEAD for place in agreeing if place.fit >= VERIFYING_FIT
-        ):
+    for rival in [rival for rival in rivals if not rival.objection][:1]:
+        if _accuses(assertion, rival) and all(_outweighs(rival, place) for place in agreeing):
             return Verdict(
                 Reason.DIFFERENT_VALUE, f"The source gives {rival.candidate.text}.", (rival.candidate,), rival.fit
             )
@@ -139,9 +150,21 @@ def _is_enough(place: Place) -> bool:
     return place.fit >= _PLAINLY_THE_SAME or (place.fit >= fit and place.rank >= support)
 
 
+def _outweighs(rival: Place, agreeing: Place) -> bool:
+    return agreeing.fit < VERIFYING_FIT or rival.lead_over(agreeing) > (
+        ACCUSING_LEAD / 5 if agreeing.objection else ACCUSING_LEAD
+    )
+
+
 def _is_rival(assertion: Assertion, place: Place) -> bool:
-    same_kind = _dimension(assertion.mention) == _dimension(place.mention) or place.fit >= 0.7
-    return same_kind and place.fit >= VERIFYING_FIT and differs(assertion, place.candidate) and not place.objection
+    same_kind = _dimension(assertion.mention) == _dimension(place.mention) or (
+        place.fit >= 0.7
+        and not any(
+            _dimension(assertion.mention) == _dimension(other)
+            for other in map(place.mention.sentence.mention_at, place.mention.sentence.numbers)
+        )
+    )
+    return same_kind and place.fit >= VERIFYING_FIT and differs(assertion, place.candidate) and not place.other_context
 
 
 def _accuses(assertion: Assertion, rival: Place) -> bool:
@@ -154,7 +177,9 @@ def _accuses(assertion: Assertion, rival: Place) -> bool:
         return False
     if _dimension(assertion.mention) != _dimension(rival.mention) and rival.fit < 0.8:
         return False
-    return rival.fit >= 0.9 or (rival.fit >= ACCUSING_FIT and rival.rank >= 2.2)
+    if rival.fit >= 0.4 and sum(rival.echoes) >= 1.9:
+        return True
+    return (rival.fit >= 0.72 and rival.rank >= 1.2) or (rival.fit >= ACCUSING_FIT and rival.rank >= 2.2)
 
 
 def _candidates(assertion: Assertion, source: Source, index: int) -> Iterator[tuple[Candidate, Mention]]:
@@ -166,29 +191,32 @@ def _candidates(assertion: Assertion, source: Source, index: int) -> Iterator[tu
         mention = sentence.mention_at(at)
         if source.is_dateline(span) or any(_is_cell(source, table, mention) for table in tables):
             continue
-        terms = mention.terms
-        if any(word.part is Part.PRONOUN for _, word in mention.attached(0.6)):
-            terms = {key: 0.7 for key in source.antecedents(index)} | terms
-        dates = tuple(mention.dates(0.3))
-        yield (
-            Candidate(
-                source,
-                quantity,
-                mention.text,
-                mention.span,
-                span,
-                terms,
-                dates,
-                movement_of(mention),
-                tense_of(mention),
-            ),
-            mention,
+        has_pronoun = any(word.part is Part.PRONOUN for _, word in mention.attached(0.6))
+        names = tuple(source.antecedents(index)) if has_pronoun else ()
+        candidate = Candidate(
+            source,
+            quantity,
+            mention.text,
+            mention.span,
+            span,
+            terms=terms_of((name, _FROM_PRONOUN) for name in names) | mention.terms,
+            dates=tuple(mention.dates(0.3)),
+            movement=movement_of(mention),
+            tense=tense_of(mention),
+            conditions=tuple(other for place, other in sentence.numbers.items() if mention.weights[place] >= 0.55),
+            antecedent=names if leans_back(mention) else (),
         )
+        yield candidate, mention
 
 
 def _is_cell(source: Source, table: Table, mention: Mention) -> bool:
     """A table's values are read by their row and column, never by the words that happen to stand near them."""
     return table.start <= mention.span.start < table.end and not source.grid(table).is_prose_at(mention.span.start)
+
+
+def _importance(word: Word) -> float:
+    # Direction has rules of its own: "rose" for "fell" is the same thing with another value.
+    return _IMPORTANCE[Part.LIGHT] if word.concept in ("up", "down") else _IMPORTANCE.get(word.part, 1.0)
 
 
 def _rarity(word: Word, sources: Sequence[Source]) -> float:

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 
-from uradori.checking.languages import english, japanese
+from uradori.checking.languages import english, japanese, word_list
 from uradori.checking.languages.words import CONTENT, Part, Word
 from uradori.checking.numbers.attachment import attachment, head_of
 from uradori.checking.quantities import read_quantities
+from uradori.checking.quantities.figures import as_amount, is_bare_year
 from uradori.checking.quantities.model import Form, Quantity, When
 from uradori.checking.reading import Reading
 from uradori.documents.model import Span
@@ -99,11 +101,17 @@ def sentence_of(reading: Reading, quantities: Iterable[Quantity]) -> Sentence:
     words: list[Word] = []
     numbers: dict[int, Quantity] = {}
     at = 0
-    for quantity in sorted(quantities, key=lambda quantity: quantity.start):
+    for quantity in _unranged(text, sorted(quantities, key=lambda quantity: quantity.start)):
         if quantity.form is Form.LABEL or quantity.start < at or japanese.is_per_one(text, quantity.start):
             continue
         if quantity.range_end != 2:
             words += _words(text, at, max(at, quantity.outer[0]))
+        if (
+            is_bare_year(quantity)
+            and words
+            and words[-1].text in ("was", "were", "is", "are", "had", "has", "reached", "totalled", "totaled")
+        ):
+            quantity = as_amount(quantity)
         numbers[len(words)] = quantity
         words.append(
             Word(quantity.start, quantity.end, text[quantity.start : quantity.end], Part.NUMBER, keys_of(quantity))
@@ -111,6 +119,19 @@ def sentence_of(reading: Reading, quantities: Iterable[Quantity]) -> Sentence:
         at = max(quantity.end, quantity.outer[1] if quantity.range_end != 1 else 0)
     words += _words(text, at, len(text))
     return Sentence(reading, tuple(english.settled(words)), numbers)
+
+
+def _unranged(text: str, quantities: Sequence[Quantity]) -> Iterator[Quantity]:
+    """ "Rose from 3 to 5" gives two levels, where "ranged from 3 to 5" gives one range."""
+    moves = False
+    for quantity, following in pairwise([*quantities, None]):
+        if quantity.range_end == 1 and following is not None:
+            before = [word.keys[0] for word in _words(text, max(0, quantity.outer[0] - 30), quantity.outer[0])][-3:]
+            moves = before[-1:] == ["from"] and not word_list("en", "range_words").intersection(before)
+            moves = moves or (
+                "から" in text[quantity.end : following.start] and text[following.end :].startswith(("に", "へ"))
+            )
+        yield replace(quantity, range_end=0) if moves and quantity.range_end and not quantity.when else quantity
 
 
 def with_quantities(sentence: Sentence, changed: Mapping[int, Quantity]) -> Sentence:

@@ -3,14 +3,14 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
 from weakref import WeakKeyDictionary, proxy
 
 from uradori.checking.languages import english, japanese
-from uradori.checking.languages.words import Part
+from uradori.checking.languages.words import Part, Word
 from uradori.checking.numbers.calendar import PageDate, bare_months, page_date, relative_dates, with_year
 from uradori.checking.numbers.grid import Grid
 from uradori.checking.numbers.sentence import Sentence, analyse, terms_of, with_quantities
@@ -26,6 +26,7 @@ _NOTE_MARK = re.compile(r"\[(?:\d{1,3}(?:[,–-] ?\d{1,3})*|注釈? ?\d+|[a-z]|c
 _LONGEST_SENTENCE = 1500  # anything longer has no stops, and is read in pieces
 _PROSE_CELL = 24  # characters from which a cell is read as a sentence too
 _SHORT_HEADING = 30  # one that is a name, not a headline
+_TOPIC_USES = 3
 _LOOK_BACK = 3
 
 
@@ -134,17 +135,23 @@ class Source:
             headings = [self.read(span) for span in self._headings_over(position)]
             heading_terms = terms_of((word, 1.0) for heading in headings for word in heading.words)
             heading_terms |= dict.fromkeys(index_keys(self.document.title), 1.0)
-            fading = ((word, 0.85**back) for back, sentence in enumerate(before) for word in sentence.words)
+            fading = [(word, 0.85**back) for back, sentence in enumerate(before) for word in sentence.words]
+            opening = bisect_right(self.passages, self.block_at(position).start, key=lambda span: span.end)
+            fading += [(word, 0.85) for span in self.passages[opening:index][:1] for word in self.read(span).words]
             dates = next(filter(None, (dates_in(sentence) for sentence in [*before, *headings])), ())
             self._surroundings[position] = Surroundings(terms_of(fading) | heading_terms, heading_terms, dates)
         return self._surroundings[position]
 
-    def antecedents(self, index: int) -> dict[str, float]:
+    def antecedents(self, index: int) -> Sequence[Word]:
         """The names that a pronoun in a passage may stand for: those of the last sentence that has any."""
         for span in self._before(index):
             if names := [word for word in self.read(span).words if word.part is Part.NAME]:
-                return terms_of((name, 1.0) for name in names)
-        return {}
+                return names
+        return []
+
+    def is_topic(self, word: Word) -> bool:
+        """Whether the whole document is about a name, so that a sentence need not repeat it."""
+        return any(key in self.name_keys or len(self.postings.get(key, ())) >= _TOPIC_USES for key in word.keys)
 
     def is_dateline(self, span: Span) -> bool:
         line = self.date.line if self.date else None

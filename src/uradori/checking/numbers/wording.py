@@ -15,6 +15,23 @@ from uradori.checking.quantities.model import Quantity
 from uradori.documents.model import Role
 
 _NO_HEADINGS = "It stands in a row of numbers whose headings could not be read."
+# Qualifiers that other rules weigh, or that a writer may add or drop.
+_HARMLESS = (
+    *CHANGE_CONCEPTS,
+    "total",
+    "yearly",
+    "mean",
+    "forecast",
+    "actual",
+    "preliminary",
+    "final",
+    "share",
+    "real",
+    "nominal",
+    "seasonally-adjusted",
+    "consolidated",
+    "company",
+)
 _SUBJECT = "subject"
 _ARTICLES = ("a", "an", "the", "its", "their", "his", "her", "'s")
 
@@ -49,7 +66,7 @@ class Gap(NamedTuple):
 
 
 def wording_objection(assertion: Assertion, candidate: Candidate, given: Mention) -> str:
-    rules = (_unreadable_layout, _other_unit, _negated, _other_name, _other_focus, _substituted)
+    rules = (_unreadable_layout, _other_unit, _negated, _other_name, _other_focus, _substituted, _narrowed)
     return next(filter(None, (rule(assertion, candidate, given) for rule in rules)), "")
 
 
@@ -156,6 +173,8 @@ def _other_name(assertion: Assertion, candidate: Candidate, given: Mention) -> s
                 return f"The source does not mention {quoted(name)}."
         elif slot and slot in strangers and not _shares(name, around.headings):
             return f"The source says it of {quoted(strangers[slot])}, not of {quoted(name)}."
+        elif slot == _SUBJECT and candidate.antecedent and not any(map(source.is_topic, name)):
+            return f"The source says it of {quoted(candidate.antecedent[:3])}, not of {quoted(name)}."
         elif _shares(name, source.heading_terms) and around.headings and not _shares(name, around.terms, 0.3):
             return f"The source treats {quoted(name)} under another heading."
     return ""
@@ -167,7 +186,11 @@ def _names(mention: Mention) -> Iterator[tuple[Sequence[Word], str, float]]:
     subject = subject_before(words, mention.at) or subject_before(words, len(words))
     for name in names(words):
         is_owner = any(word.text in ("'s", "の") for word in words[name.stop : name.stop + 1])
-        slot = _SUBJECT if name == subject or is_owner else governor(words, name.start)
+        slot = (
+            _SUBJECT
+            if name == subject or is_owner or (name.start == 0 and words[0].text.isascii())
+            else governor(words, name.start)
+        )
         yield words[name.start : name.stop], slot, max(mention.weights[at] for at in name)
 
 
@@ -236,16 +259,56 @@ def _substituted(assertion: Assertion, candidate: Candidate, given: Mention) -> 
     return ""
 
 
+def _narrowed(assertion: Assertion, candidate: Candidate, given: Mention) -> str:
+    """A measure with a qualifier on one side only: "youth unemployment", "revenue from toys"."""
+    for word in _qualifiers(assertion.mention, given.terms):
+        if (
+            strength(word, candidate.terms) < 0.25
+            and strength(word, candidate.surroundings.terms) < 0.25
+            and not candidate.source.is_topic(word)
+        ):
+            return f"The source does not say it of {quoted([word])}."
+    for word in _qualifiers(given, assertion.mention.terms):
+        if strength(word, assertion.said) < 0.25 and not candidate.source.is_topic(word):
+            return f"The source says it of {quoted([word])} alone."
+    return ""
+
+
+def _qualifiers(mention: Mention, other: Mapping[str, float]) -> Iterator[Word]:
+    """The nouns that narrow what a number measures, where the other sentence has that measure too."""
+    words = mention.words
+    if mention.quantity.when or any(word.part is Part.NOUN for word in mention.head):
+        return
+    for at, word in mention.attached(0.8):
+        if (
+            at < mention.at
+            and word.part is Part.NOUN
+            and strength(word, other) >= 0.7
+            and governor(words, at) in ("", "は")
+        ):
+            before, after = words[max(0, at - 1) : at], words[at + 1 : mention.at]
+            narrowing = after[1:3] if after[:1] and after[0].text in ("from", "among", "for") else ()
+            if before and before[0].part is Part.NOUN and before[0].concept not in _HARMLESS:
+                yield before[0]
+            yield from [noun for noun in narrowing if noun.part is Part.NOUN][:1]
+
+
 def _is_nominal(gap: Gap) -> bool:
     return gap.words[-1].part in (Part.NOUN, Part.NAME)
 
 
 def _gaps(mention: Mention, other: Mapping[str, float]) -> Iterator[Gap]:
-    kept = [(at, word) for at, word in enumerate(mention.words) if word.text.lower() not in _ARTICLES]
+    kept = [
+        (at, word)
+        for at, word in enumerate(mention.words)
+        if word.part is Part.NAME or word.text.lower() not in _ARTICLES
+    ]
 
     def lacking_kind(entry: tuple[int, tuple[int, Word]]) -> str:
         word = entry[1][1]
-        is_lacking = word.part in SUBSTANCE and strength(word, other) < 0.25 and word.concept != "forecast"
+        is_lacking = (
+            word.part in SUBSTANCE and strength(word, other) < 0.25 and word.concept not in ("forecast", "up", "down")
+        )
         return "" if not is_lacking else "verb" if word.part is Part.VERB else "noun"
 
     def side(place: int) -> Word | str:

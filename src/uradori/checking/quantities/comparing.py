@@ -183,6 +183,9 @@ def _amounts_conflict(written: Quantity, source: Quantity) -> bool:
         if one.bound in _FLOORS and other.bound in _CEILINGS:
             return other.value <= one.value
     above = converted.value - written.value
+    for side, sign in ((_FLOORS, -1), (_CEILINGS, 1)):
+        if written.bound in side and source.bound in side:
+            return above * sign > 0  # "more than 70" says what "more than 60" does not
     # A bound is open at one end, and nothing at that end can conflict with it.
     if above >= 0 and (written.bound in _FLOORS or source.bound in _CEILINGS):
         return False
@@ -194,7 +197,11 @@ def _amounts_conflict(written: Quantity, source: Quantity) -> bool:
         return above != 0
     if written.value * converted.value < 0:
         return True
-    return not (_may_stand_for(written, converted.value) or _may_stand_for(source, _in_unit_of(source, written).value))
+    # A source's plain 400 is taken at its word, though a draft's may be a round figure.
+    ours = _in_unit_of(source, written).value
+    is_loose = source.bound is not Bound.EXACT or source.fraction
+    fits_source = _may_stand_for(source, ours) if is_loose else abs(ours - source.value) <= source.last_place / 2
+    return not (fits_source or _may_stand_for(written, converted.value))
 
 
 def _may_stand_for(quantity: Quantity, value: Decimal) -> bool:
