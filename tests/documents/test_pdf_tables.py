@@ -219,3 +219,9 @@ def test_whatever_a_page_holds_no_text_is_in_two_cells(pieces, frames):
     positions = [position for cell in cells for position in range(cell.start, cell.end)]
     assert len(positions) == len(set(positions))
     assert all(cell.rows > 0 and cell.columns > 0 and cell.row >= 0 and cell.column >= 0 for cell in cells)
+
+
+def test_a_wide_table_that_goes_on_below_keeps_its_unit_line():
+    rows = ["(in thousands)", "|2020|2021", "Osaka|43|41", "Kobe|34|36", "", "|2022|2023", "Osaka|45|47", "Kobe|38|39"]
+    document, found = columns_at([72, 200, 260], rows)
+    assert [[words(document, span) for span in table.captions] for table in found] == [["(in thousands)"]] * 2

@@ -16,6 +16,7 @@ from uradori.documents.pdf.tables.values import are_periods
 
 # Phrases looked at in vain. A map or a plot strewn with numbers would otherwise take a minute.
 _MOST_EFFORT = 50_000
+_FORMULA = re.compile(r"[∑∏∫∈←\ufffd]|[^nN\s]\s?=")
 
 
 def aligned_grids(phrases: Sequence[Phrase], rules: Rules, others: Sequence[Rect]) -> Iterator[Grid]:
@@ -160,11 +161,19 @@ def _is_a_table(header: Sequence[Entry], rows: Sequence[Entry], body: Body) -> b
         return False
     if any(len(phrase.words) > 7 and phrase.is_prose for entry in header for phrase in entry.phrases):
         return False
+    if _is_mathematics([*header, *rows], figures):
+        return False
     if len(columns) == 1 and _are_ticks([entry.phrases[0].text for entry in figures]):
         return False
     if columns <= named or len(columns & named) > max(1, 0.6 * len(columns)):
         return len(data_rows) > 1 or bool(labelled)
     return len(labelled) >= max(0.7 * len(data_rows), 3 if len(columns) == 1 else 2)
+
+
+def _is_mathematics(entries: Sequence[Entry], figures: Sequence[Entry]) -> bool:
+    """A displayed formula has operators, and no figures but small constants and its own number."""
+    formulae = sum(bool(_FORMULA.search(phrase.text)) for entry in entries for phrase in entry.phrases)
+    return formulae > 0 and all(re.fullmatch(r"\W*\d{1,2}\W*", entry.phrases[0].text) for entry in figures)
 
 
 def _are_ticks(figures: Sequence[str]) -> bool:

@@ -29,7 +29,7 @@ def captions_and_notes(
     above = _adjoining(lines_of(p for p in beside if top < p.box.y < box.top)[::-1], box, size)
     below = _adjoining(lines_of(p for p in beside if box.bottom < p.box.y < bottom), box, size)
     over, under = _numbered_above(above), _numbered_below(below, bottom, box)
-    if under and (not over or _gap(under[0].box, box) < 0.5 * _gap(over[0].box, box)):
+    if under and (not over or _gap(under[0].box, box) < 0.9 * _gap(over[0].box, box)):
         title, notes = [*under, *(line for line in above[:1] if _is_unit_line(line))], []
     else:
         title, notes = over or _unnumbered(above), _notes(below, size)
