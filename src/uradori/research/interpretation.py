@@ -29,7 +29,7 @@ _OWN_CITATION = (
 def interpreted_answer(
     statements: Sequence[Statement], shown: Sequence[Excerpt], names: Sequence[str], language: str
 ) -> Answer:
-    writer = _Writer(phrase(language, "interpretation"), shown, names)
+    writer = _Writer(shown, names, language)
     for statement in statements:
         writer.add(statement)
     text = "\n\n".join([writer.text, *source_list(writer.cited, names, language)]) + "\n"
@@ -64,13 +64,13 @@ def _was_read(text: str, shown: Sequence[Excerpt]) -> bool:
 
 
 class _Writer:
-    def __init__(self, lead: str, shown: Sequence[Excerpt], names: Sequence[str]) -> None:
-        self.text = lead
+    def __init__(self, shown: Sequence[Excerpt], names: Sequence[str], language: str) -> None:
+        self.text = phrase(language, "interpretation")
         self.cited: list[int] = []
         self.statements: list[Span] = []
         self.strays: list[Span] = []
         self._numbered = dict(enumerate(numbered(shown), 1))
-        self._shown = shown
+        self._shown, self._language = shown, language
         self._files = {file for name in names for file in (name, name.rpartition("/")[2]) if "." in file}
         files = "".join(f"|{re.escape(file)}" for file in sorted(self._files, key=len, reverse=True))
         self._token = re.compile(f"(?P<quoted>{_QUOTED})|{_MARKER}|{_OWN_CITATION}{files}", re.IGNORECASE)
@@ -85,8 +85,9 @@ class _Writer:
             marked = self._write(sentence, opens_block=not index)
             self._mark([number for number in statement.sources if number not in marked])
         if own_list:
-            self.text += " " if said else ""
-            self._write_stray(as_block(_one_line(own_list)))
+            # Labelled, so that neither a reader nor the checker takes it for the list of sources.
+            self.text += (" " if said else "") + phrase(self._language, "own_list")
+            self._write_stray(as_text(_one_line(own_list)))
             self._in_own_list |= not said
         self.statements.append(Span(start, len(self.text)))
 
