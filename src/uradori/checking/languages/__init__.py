@@ -21,7 +21,10 @@ def word_list(language: str, name: str) -> frozenset[str]:
 def concept_phrases(language: str) -> Iterator[tuple[str, str]]:
     """Each phrase that stands for a concept, after that concept's name."""
     words = vocabulary(language)
-    senses = [*words["concepts"].items(), *((line.split(",")[0], line) for line in words["synonyms"].splitlines())]
+    senses = [
+        *words["concepts"].items(),
+        *((line.split(",")[0].rstrip("+"), line) for line in words["synonyms"].splitlines()),
+    ]
     for concept, phrases in senses:
         for phrase in phrases.split(","):
             yield concept, " ".join(phrase.split())

@@ -16,9 +16,10 @@ _LETTER = r"A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0370-\u052f\uac00-\ud
 CAMEL = r"(?:[A-Z][a-z]{2,}|[a-z]{3,})(?=[A-Z][a-z]{2})"  # the first word of bodyMass, as data files name things
 _WORD = rf"(?:[A-Z]\.)+[A-Z](?![a-z])|{CAMEL}|[{_LETTER}0-9]+(?:'(?!(?:s|t|ll|re|ve|d|m)\b)[{_LETTER}]+)*"
 _TOKEN = re.compile(
-    rf"[A-Za-z]+(?=n't)|n't|'(?:s|ll|re|ve|d|m)\b|[Nn]on-[a-z]+|{_WORD}|--|[&{re.escape(''.join(PUNCTUATION))}]"
+    rf"[A-Za-z]+(?=n't)|n't|'(?:s|ll|re|ve|d|m)\b|[Nn]on-[a-z]+|{_WORD}|--|[%&{re.escape(''.join(PUNCTUATION))}]"
 )
 _COMMON_ENDING = re.compile(r"...(?:ly|ing|ed|[ts]ions?|ments?|ity|ities|ness|[ae]nce|ists|ers|ants|ents|als)$")
+_SYMBOLS = {"US": "usa", "%": "share"}  # which the lower-case word lists cannot tell
 _LONGEST_PHRASE = 4
 _GRAMMAR = {
     "function_words": Part.FUNCTION,
@@ -101,7 +102,7 @@ def _word(token: re.Match[str]) -> Word:
         part = None
     if part is None:
         part = Part.NAME if text != lower else _part_in_lower_case(lower)
-    return Word(token.start(), token.end(), text, part, (stem(text),), "usa" if text == "US" else "")
+    return Word(token.start(), token.end(), text, part, (stem(text),), _SYMBOLS.get(text, ""))
 
 
 def _with_concepts(found: list[Word]) -> Iterator[Word]:

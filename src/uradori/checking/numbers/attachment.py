@@ -20,6 +20,7 @@ _SHARED = 0.6
 _INHERITED = 0.8
 _FARTHEST = 0.3
 _PER_WORD = 0.96
+_PAST_VERB = 0.8
 _BACK_OVER = {Part.COMMA: 0.9, Part.AND: 0.85, Part.CONTRAST: 0.45}
 _ON_OVER = {Part.COMMA: 0.75, Part.AND: 0.65, Part.CONTRAST: 0.25}
 _OTHER_CLAUSE = 0.55
@@ -149,12 +150,22 @@ def _stretches(
 ) -> list[_Stretch]:
     groups: list[tuple[int, int]] = []
     for index in peers:
-        if groups and (numbers[index].range_end == 2 or groups[-1][1] == index - 1):
+        if groups and (
+            numbers[index].range_end == 2 or groups[-1][1] == index - 1 or _spans(words, numbers, groups[-1][1], index)
+        ):
             groups[-1] = (groups[-1][0], index)
         else:
             groups.append((index, index))
     cuts = [within.start, *(_cut(words, numbers, a[1], b[0]) for a, b in pairwise(groups)), within.stop]
     return [_Stretch(cuts[index], *group, cuts[index + 1]) for index, group in enumerate(groups)]
+
+
+def _spans(words: Sequence[Word], numbers: Mapping[int, Quantity], left: int, right: int) -> bool:
+    return (
+        right == left + 2
+        and numbers[left].when is not None
+        and words[left + 1].text in ("to", "through", "until", "から")
+    )
 
 
 def _cut(words: Sequence[Word], numbers: Mapping[int, Quantity], left: int, right: int) -> int:
@@ -197,7 +208,8 @@ def _walk(words: Sequence[Word], path: range, crossing: Mapping[Part, float]) ->
         if depth:
             continue
         if part in CONTENT and weight > _FARTHEST:
-            weight *= _PER_WORD
+            # A Japanese verb ends its clause.
+            weight *= _PAST_VERB if part is Part.VERB and not words[index].text.isascii() else _PER_WORD
         elif part in crossing and not (part is Part.COMMA and index == path.start and path.step < 0):
             weight = max(_NEIGHBOUR, weight * crossing[part])
     return found

@@ -127,10 +127,10 @@ def _in_grid(assertion: Assertion, source: Source, grid: Grid) -> Verdict | None
         lookup, candidate = standing[0]
         note = f"The source gives {candidate.text}{_unit_note(candidate)} for {candidate.label}."
         return Verdict(Reason.DIFFERENT_VALUE, note, (candidate,), _fit(assertion, lookup, candidate))
-    for (_, candidate), doubt in zip(cells, doubts, strict=True):
+    for (lookup, candidate), doubt in zip(cells, doubts, strict=True):
         if agrees(assertion, candidate):
             note = doubt or f"The draft's words fit {len(standing)} cells, and not all of them have this value."
-            return Verdict(Reason.OTHER_CONTEXT, note, (candidate,))
+            return Verdict(Reason.OTHER_CONTEXT, note, (candidate,), 0 if doubt else _fit(assertion, lookup, candidate))
         if _only_unit_unknown(assertion, candidate):
             return Verdict(
                 Reason.OTHER_CONTEXT, "The digits match, but the table does not give this unit or scale.", (candidate,)
@@ -163,6 +163,7 @@ def _lookups(assertion: Assertion, source: Source, grid: Grid) -> Iterator[Looku
         *(CHANGE_CONCEPTS if assertion.movement.is_change else ()),
         *(("profit", "surplus") if is_loss(assertion) else ()),
     ]
+    implied += ["share"] if assertion.quantity.unit and assertion.quantity.unit.dimension == "share" else []
     terms = {f"={concept}": _IMPLIED for concept in implied if concept != "down"} | terms
     namer = Namer(grid, mention.sentence, terms)
     columns = {

@@ -60,6 +60,8 @@ def subject_before(words: Sequence[Word], end: int) -> range:
     for name in reversed(list(names(words[:end]))):
         following = [word.text for word in words[name.stop : name.stop + 2]]
         is_recalled = any(word.text in ("he", "she") for word in words[name.stop : end])
+        if following[:1] == ["("] and end - name.stop <= 2:
+            return name
         if ("who" in following or "which" in following) or (
             following[:1] == ["'s"] and (end - name.stop <= 4 or is_recalled)
         ):

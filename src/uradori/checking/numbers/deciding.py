@@ -118,6 +118,8 @@ def _against(assertion: Assertion, documents: Sequence[Document]) -> Verdict:
     if agreeing and differing and differing.fit > agreeing.fit + _CLEARLY_BETTER:
         note = f"The source also gives {differing.basis[0].text}, which fits the draft's words better."
         return Verdict(Reason.OTHER_CONTEXT, note, agreeing.basis + differing.basis)
+    if differing is prose and tables.fit > prose.fit - _CLEARLY_BETTER and tables.basis:
+        return tables
     return agreeing or differing or next((verdict for verdict in ranked if verdict.basis), prose)
 
 

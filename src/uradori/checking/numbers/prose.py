@@ -7,13 +7,16 @@ from functools import cached_property
 
 from uradori.checking.languages.words import SUBSTANCE, Part, Word
 from uradori.checking.numbers.assertion import Assertion, leans_back
+from uradori.checking.numbers.attachment import FOREIGN
 from uradori.checking.numbers.candidate import Candidate, Verdict, agrees, differs
+from uradori.checking.numbers.clauses import subject_before
 from uradori.checking.numbers.context import objection
 from uradori.checking.numbers.movement import movement_of
 from uradori.checking.numbers.sentence import Mention, date_keys, keys_of, strength, terms_of
 from uradori.checking.numbers.source import Source
 from uradori.checking.numbers.tense import tense_of
 from uradori.checking.numbers.wording import focus_of, wording_objection
+from uradori.checking.quantities import read_quantities
 from uradori.checking.quantities.comparing import comparable
 from uradori.core.claims import Reason
 from uradori.documents.model import Table
@@ -26,6 +29,7 @@ _IMPORTANCE = {Part.LIGHT: 0.3, Part.VERB: 0.8}
 # The thresholds of a verdict. `fit` is the share of the draft's wording that a place accounts for, `support` the
 # same in words, and `lead` runs from -1 to 1 as the words that tell two places apart favour one or the other.
 _VERIFYING = {"marked": (0.1, 1.0), "plain": (0.2, 1.2), "small": (0.3, 1.4)}  # fit and support
+_INFERRED_FIT = 0.25
 _PLAINLY_THE_SAME = 0.7
 VERIFYING_FIT = 0.25
 VERIFYING_LEAD = 0.02
@@ -44,13 +48,15 @@ class Place:
 
     @cached_property
     def held(self) -> list[float]:
-        """How firmly it holds each cue."""
+        """How firmly it holds each cue: in its own sentence, else in a heading or in the sentences before."""
         terms, around = self.candidate.terms, self.candidate.surroundings
-        return [
-            strength(word, terms)
-            or max(_AROUND * strength(word, around.terms), _FROM_HEADING * strength(word, around.headings))
-            for word, *_ in self.assertion.cues
-        ]
+        has_subject = bool(subject_before(self.mention.words, self.mention.at))
+
+        def nearby(word: Word) -> float:
+            earlier = FOREIGN if has_subject and word.part is Part.NAME else _AROUND
+            return max(earlier * strength(word, around.terms), _FROM_HEADING * strength(word, around.headings))
+
+        return [strength(cue.word, terms) or nearby(cue.word) for cue in self.assertion.cues]
 
     @cached_property
     def echoes(self) -> list[float]:
@@ -90,7 +96,12 @@ class Place:
         return objection(self.assertion, self.candidate)
 
     def lead_over(self, rival: "Place") -> float:
-        worths = [*self.worth, *[1.0] * len(self.echoes)]
+        # That the draft also has one of these two values says nothing of which is which.
+        own = {keys_of(self.candidate.quantity), keys_of(rival.candidate.quantity)}
+        worths = [
+            worth * (cue.word.keys not in own) for worth, cue in zip(self.worth, self.assertion.cues, strict=True)
+        ]
+        worths += [1.0, 1.0, *[0.5] * 4]
         gaps = [a - b for a, b in zip([*self.held, *self.echoes], [*rival.held, *rival.echoes], strict=True)]
         signed = sum(worth * gap * abs(gap) for worth, gap in zip(worths, gaps, strict=True))
         return signed / (sum(worth * gap * gap for worth, gap in zip(worths, gaps, strict=True)) + 0.05)
@@ -110,7 +121,11 @@ def in_prose(assertion: Assertion, passages: Sequence[tuple[Source, int]], sourc
     for place in standing:
         reason = agrees(assertion, place.candidate)
         if reason and all(place.lead_over(rival) > VERIFYING_LEAD for rival in rivals):
-            return Verdict(reason, basis=(place.candidate,), fit=place.fit)
+            note = (
+                f"“{place.candidate.text}” is dated by the page's own date or by a date before it."
+                * _has_inferred_year(place)
+            )
+            return Verdict(reason, note, (place.candidate,), place.fit)
     for rival in [rival for rival in rivals if not rival.objection][:1]:
         if _accuses(assertion, rival) and all(_outweighs(rival, place) for place in agreeing):
             return Verdict(
@@ -142,6 +157,8 @@ def _is_enough(place: Place) -> bool:
         # "Total: 430" may lean on its heading; "Decile 2: 430" is about something of its own.
         if any(word.part in SUBSTANCE and word.concept != "total" for _, word in mention.attached(0.7)):
             return False
+    if _has_inferred_year(place) and place.fit < _INFERRED_FIT:
+        return False
     digits = len(quantity.value.normalize().as_tuple().digits)
     if (quantity.when and quantity.when.day) or (any(place.echoes[:2]) and digits > 1):
         fit, support = _VERIFYING["marked"]
@@ -150,7 +167,16 @@ def _is_enough(place: Place) -> bool:
     return place.fit >= _PLAINLY_THE_SAME or (place.fit >= fit and place.rank >= support)
 
 
+def _has_inferred_year(place: Place) -> bool:
+    written, given = place.assertion.quantity.when, place.candidate.quantity.when
+    return bool(written and written.year and given) and not any(
+        other.when and other.when.year for other in read_quantities(place.candidate.text)
+    )
+
+
 def _outweighs(rival: Place, agreeing: Place) -> bool:
+    if agreeing.other_context and rival.fit >= _PLAINLY_THE_SAME:
+        return True
     return agreeing.fit < VERIFYING_FIT or rival.lead_over(agreeing) > (
         ACCUSING_LEAD / 5 if agreeing.objection else ACCUSING_LEAD
     )
@@ -164,6 +190,8 @@ def _is_rival(assertion: Assertion, place: Place) -> bool:
             for other in map(place.mention.sentence.mention_at, place.mention.sentence.numbers)
         )
     )
+    written, given = assertion.quantity.when, place.candidate.quantity.when
+    same_kind = same_kind and not (written and given and (written.years >= 10) != (given.years >= 10))
     return same_kind and place.fit >= VERIFYING_FIT and differs(assertion, place.candidate) and not place.other_context
 
 
@@ -177,7 +205,7 @@ def _accuses(assertion: Assertion, rival: Place) -> bool:
         return False
     if _dimension(assertion.mention) != _dimension(rival.mention) and rival.fit < 0.8:
         return False
-    if rival.fit >= 0.4 and sum(rival.echoes) >= 1.9:
+    if rival.fit >= 0.4 and (sum(rival.echoes) >= 1.9 or (sum(rival.echoes) >= 1 and rival.rank >= 3.5)):
         return True
     return (rival.fit >= 0.72 and rival.rank >= 1.2) or (rival.fit >= ACCUSING_FIT and rival.rank >= 2.2)
 

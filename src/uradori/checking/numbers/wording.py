@@ -8,7 +8,7 @@ from uradori.checking.languages.words import BREAKS, CONTENT, SUBSTANCE, Part, W
 from uradori.checking.numbers.assertion import Assertion
 from uradori.checking.numbers.attachment import FOREIGN
 from uradori.checking.numbers.candidate import Candidate
-from uradori.checking.numbers.clauses import names, subject_before
+from uradori.checking.numbers.clauses import is_verb, names, subject_before
 from uradori.checking.numbers.movement import CHANGE_CONCEPTS
 from uradori.checking.numbers.sentence import Mention, strength
 from uradori.checking.quantities.model import Quantity
@@ -286,11 +286,24 @@ def _qualifiers(mention: Mention, other: Mapping[str, float]) -> Iterator[Word]:
             and strength(word, other) >= 0.7
             and governor(words, at) in ("", "は")
         ):
+            if not _is_said_to_be(mention, at):
+                continue
             before, after = words[max(0, at - 1) : at], words[at + 1 : mention.at]
             narrowing = after[1:3] if after[:1] and after[0].text in ("from", "among", "for") else ()
             if before and before[0].part is Part.NOUN and before[0].concept not in _HARMLESS:
                 yield before[0]
             yield from [noun for noun in narrowing if noun.part is Part.NOUN][:1]
+
+
+def _is_said_to_be(mention: Mention, at: int) -> bool:
+    """Whether a noun is the subject that the number is the value of."""
+    words = mention.words
+    if not words[at].text.isascii():
+        return governor(words, at) == "は"
+    start = max(
+        (index + 1 for index in range(at) if words[index].part in BREAKS or words[index].text == "that"), default=0
+    )
+    return not any(map(is_verb, words[start:at])) and any(map(is_verb, words[at + 1 : mention.at]))
 
 
 def _is_nominal(gap: Gap) -> bool:
