@@ -1,12 +1,12 @@
 """The best that some documents have to say of a quotation."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from uradori.checking.bars import bar_on
 from uradori.checking.quotes.fairness import LONGEST_OMISSION, Flaw
-from uradori.checking.quotes.likeness import likeness_in
+from uradori.checking.quotes.likeness import Likeness, likeness_in
 from uradori.checking.quotes.locating import CHUNK, exact_places, likely_places
 from uradori.checking.quotes.matching import Match, hyphenated_alike, matches_in
 from uradori.checking.quotes.passages import Passage, passages_at
@@ -75,9 +75,19 @@ class Search:
         text = as_written(spelled(wording.tokens))
         places = [(share, place, d) for d in self.documents for share, place in likely_places(d, text)]
         best = sorted(places, key=lambda found: -found[0])[:_LIKELY_PLACES]
-        # Reading a place may cost a page's layout, so only those near the best are read.
         least = max(_FEWEST_PIECES, 0.7 * best[0][0]) if best else 0
-        return [p for share, place, d in best if share >= least for p in self._at(d, place, wording)]
+        return [p for share, place, d in best if share >= least for p in self._narrowed(d, place, wording)]
+
+    def _narrowed(self, document: Document, place: Span, wording: Wording) -> Iterator[Passage]:
+        """The passages at a place. A PDF's bare text is tried first, so that only the hit's page is laid out."""
+        if document.geometry is None or len(wording.runs) > 1:
+            return self._at(document, place, wording)
+        bare = self._at(replace(document, geometry=None), place, wording)
+        best = _best(likeness_in(passage, wording.tokens) for passage in bare)
+        if best is None:
+            return iter(())
+        start, end = best.span
+        return passages_at(document, Span(start - _CONTEXT, end + _CONTEXT), self.wordings[0].tokens)
 
     def _at(self, document: Document, place: Span, wording: Wording) -> Iterator[Passage]:
         length = sum(len(token.text) + 1 for token in wording.tokens)
@@ -89,9 +99,13 @@ class Search:
 
     def _likest(self, wording: Wording) -> Match | None:
         pairs = [hyphenated_alike(passage, wording) for passage in self._likely]
-        found = [likeness_in(passage, alike.tokens) for passage, alike in pairs]
-        best = max(filter(None, found), key=lambda likeness: likeness.share, default=None)
-        return _unless_barred(best.match) if best else None
+        best = _best(likeness_in(passage, alike.tokens) for passage, alike in pairs)
+        return _unless_barred(best) if best else None
+
+
+def _best(found: Iterable[Likeness | None]) -> Match | None:
+    best = max(filter(None, found), key=lambda likeness: likeness.share, default=None)
+    return best.match if best else None
 
 
 def _accuses(match: Match) -> bool:
