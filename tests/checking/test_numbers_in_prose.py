@@ -237,7 +237,7 @@ def test_each_verdict_gives_its_reason(source, draft, reason):
 
 
 def test_a_draft_that_fits_two_values_equally_verifies_neither():
-    claim = claim_on("Revenue was «340».", "Revenue in Osaka was 430. Revenue in Kobe was 340.")
+    claim = claim_on("Revenue was «340».", "Osaka had revenue of 430. Kobe had revenue of 340.")
     assert (claim.reason, len(claim.evidence)) == ("other-context", 2)
 
 

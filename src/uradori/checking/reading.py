@@ -33,7 +33,7 @@ def _plain_forms() -> dict[int, str]:
         *range(0x2000, 0x2009),
     ]
     forms = {code: unicodedata.normalize("NFKC", chr(code)) for code in codes}
-    return forms | str.maketrans({"’": "'", "‘": "'", "‐": "-", "‑": "-", "〜": "~", "µ": "μ"})
+    return forms | str.maketrans({"’": "'", "‘": "'", "‐": "-", "‑": "-", "〜": "~", "µ": "μ"}) | str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 
 
 def plain(text: str) -> str:

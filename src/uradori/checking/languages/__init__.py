@@ -18,6 +18,17 @@ def word_list(language: str, name: str) -> frozenset[str]:
     return frozenset(vocabulary(language)[name].split())
 
 
+@cache
+def listed(name: str) -> frozenset[str]:
+    """A word list of every language that has one by this name."""
+    return frozenset(word for language in ("en", "ja") for word in vocabulary(language).get(name, "").split())
+
+
+@cache
+def pairs_in(name: str) -> frozenset[frozenset[str]]:
+    return frozenset(frozenset(pair.split("/")) for pair in listed(name))
+
+
 def concept_phrases(language: str) -> Iterator[tuple[str, str]]:
     """Each phrase that stands for a concept, after that concept's name."""
     words = vocabulary(language)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 from functools import cache, lru_cache
+from itertools import pairwise
 
 import Stemmer
 
@@ -16,7 +17,7 @@ _LETTER = r"A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0370-\u052f\uac00-\ud
 CAMEL = r"(?:[A-Z][a-z]{2,}|[a-z]{3,})(?=[A-Z][a-z]{2})"  # the first word of bodyMass, as data files name things
 _WORD = rf"(?:[A-Z]\.)+[A-Z](?![a-z])|{CAMEL}|[{_LETTER}0-9]+(?:'(?!(?:s|t|ll|re|ve|d|m)\b)[{_LETTER}]+)*"
 _TOKEN = re.compile(
-    rf"[A-Za-z]+(?=n't)|n't|'(?:s|ll|re|ve|d|m)\b|[Nn]on-[a-z]+|{_WORD}|--|[%&{re.escape(''.join(PUNCTUATION))}]"
+    rf"[A-Za-z]+(?=n't)|n't|w/o|'(?:s|ll|re|ve|d|m)\b|[Nn]on-[a-z]+|{_WORD}|--|[%&{re.escape(''.join(PUNCTUATION))}]"
 )
 _COMMON_ENDING = re.compile(r"...(?:ly|ing|ed|[ts]ions?|ments?|ity|ities|ness|[ae]nce|ists|ers|ants|ents|als)$")
 _SYMBOLS = {"US": "usa", "%": "share"}  # which the lower-case word lists cannot tell
@@ -41,6 +42,9 @@ def stem(word: str) -> str:
 
 def words(text: str, start: int, end: int) -> list[Word]:
     found = [_word(token) for token in _TOKEN.finditer(text, start, end)]
+    for at, (first, second) in enumerate(pairwise(found)):
+        if text[first.end : second.start] == "-" and first.text.isalpha() and second.text.isalpha():
+            found[at : at + 2] = [replace(word, compound=stem(first.text + second.text)) for word in found[at : at + 2]]
     return list(_with_concepts(found))
 
 
@@ -63,7 +67,7 @@ def settled(sentence: list[Word]) -> Iterator[Word]:
             word = replace(word, concept="")  # the season
         elif word.concept == "forecast" and index and sentence[index - 1].text in ("as", "than"):
             word = replace(word, concept="")  # "as expected" tells of what came true
-        elif word.part is Part.NEGATION and following and following.text in ("only", "just", "including"):
+        elif word.part is Part.NEGATION and following and following.text in word_list("en", "not_negated"):
             word = replace(word, part=Part.FUNCTION)
         yield word
 
@@ -94,7 +98,7 @@ def _part_in_lower_case(word: str) -> Part:
 
 
 def _word(token: re.Match[str]) -> Word:
-    text = token[0]
+    text = "without" if token[0] == "w/o" else token[0]
     lower = text.lower()
     part = PUNCTUATION.get(text) or (Part.COMMA if text == "--" else _grammar().get(lower))
     # US, IT and the A of "group A" are names, whatever they spell.

@@ -13,8 +13,8 @@ _HIRAGANA = "\u3041-\u309f"
 LETTERS = f"{KANJI}{_KATAKANA}{_HIRAGANA}・"
 _RUN = re.compile(rf"(?P<kanji>[{KANJI}]+)|(?P<katakana>[{_KATAKANA}]+)|(?P<kana>[{_HIRAGANA}]+)|・")
 _JURISDICTIONS = {"県": "prefecture", "府": "prefecture", "都": "prefecture", "市": "city", "区": "ward"}
-_PER_ONE = re.compile(rf"[1一][{KANJI}]{{1,2}}?(?:当た?り|あたり)")
-_PARTICLE = re.compile(r"から|まで|より|[はがをにでのへも]")
+_PER_ONE = re.compile(rf"[1一][{KANJI}]{{1,2}}?(?:当た?り|あたり|平均)")
+_PARTICLE = re.compile(r"から|まで|より|について|[はがをにでのへも]")
 _INFLECTED = re.compile(r"(?:す[るれ]|し[たてま]|し$|さ[れせ]|でき)")
 _OKURIGANA = re.compile(r"[いうえきくけげしすちっつてびべまみむめらりるれわん]")
 
@@ -62,7 +62,12 @@ def _stands_alone(text: str, term: re.Match[str]) -> bool:
 def _runs(text: str, start: int, end: int) -> Iterator[Word]:
     for run in _RUN.finditer(text, start, end):
         if run.lastgroup == "kana":
-            particle = _PARTICLE.fullmatch(run[0]) or re.search("[はがを]$", run[0]) or _PARTICLE.match(run[0])
+            particle = (
+                _PARTICLE.fullmatch(run[0])
+                or re.match("について", run[0])
+                or re.search("[はがを]$", run[0])
+                or _PARTICLE.match(run[0])
+            )
             key = particle[0] if particle else run[0]
             yield Word(run.start(), run.end(), run[0], Part.PREPOSITION if particle else Part.FUNCTION, (key,))
         elif concept := _JURISDICTIONS.get(run[0][-1]) if len(run[0]) > 2 or _follows_term(text, run) else None:
@@ -100,6 +105,7 @@ def _terms() -> dict[str, tuple[Part, str]]:
         "negations": Part.NEGATION,
         "not_negations": Part.FUNCTION,
         "respectively": Part.FUNCTION,
+        "comparisons": Part.FUNCTION,
         "pronouns": Part.PRONOUN,
         "kana_words": Part.NOUN,
     }

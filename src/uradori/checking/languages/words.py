@@ -42,6 +42,11 @@ class Word:
     part: Part
     keys: tuple[str, ...]  # what it is matched by: a stem, or a Japanese compound's pairs of characters
     concept: str = ""  # shared by its synonyms, in every language
+    compound: str = ""  # the key of the hyphenated word that it is half of: fine-tuned is finetuned
+
+
+def quoted(words: Sequence[Word]) -> str:
+    return "“" + (" " if words[0].text.isascii() else "").join(word.text for word in words) + "”"
 
 
 def governor(words: Sequence[Word], index: int) -> str:

@@ -6,9 +6,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from uradori.checking.draft import Draft, Scope
-from uradori.checking.languages.words import CONTENT, SUBSTANCE, Part, Word
+from uradori.checking.languages.words import CONTENT, SUBSTANCE, Part, Word, governor
 from uradori.checking.numbers.attachment import FOREIGN
-from uradori.checking.numbers.clauses import subject_before
+from uradori.checking.numbers.calendar import bare_months
+from uradori.checking.numbers.clauses import is_verb, subject_before
 from uradori.checking.numbers.grid import Grid
 from uradori.checking.numbers.movement import Movement, movement_of
 from uradori.checking.numbers.sentence import Mention, Sentence, analyse, sentence_of, terms_of
@@ -83,10 +84,15 @@ def subject_of(words: Sequence[Word]) -> list[Word]:
 
 
 def leans_back(mention: Mention) -> bool:
-    """Whether its sentence has a pronoun for its subject."""
+    """Whether a pronoun, and no name, says who its sentence is about. "Her brother Thomas" is Thomas."""
     lead = mention.words[: mention.at]
     pronoun = next((at for at, word in enumerate(lead) if word.part is Part.PRONOUN), None)
-    return pronoun is not None and not subject_of(lead[:pronoun])
+    if pronoun is None or subject_of(lead[:pronoun]):
+        return False
+    verb = next((at for at in range(pronoun, len(lead)) if is_verb(lead[at])), len(lead))
+    return not any(
+        word.part is Part.NAME and not governor(lead, at) for at, word in enumerate(lead[:verb]) if at > pronoun
+    )
 
 
 def assertions(draft: Draft) -> Iterator[list[Assertion]]:
@@ -97,11 +103,13 @@ def assertions(draft: Draft) -> Iterator[list[Assertion]]:
         tables = draft.document.layout(block.start, block.end).tables
         earlier: list[Sentence] = []
         for span in draft.sentences(block) if block.role is not Role.TABLE or not tables else ():
-            sentence = analyse(draft.read(*span), mark)
+            reading = draft.read(*span)
+            months = list(bare_months(reading.text))
+            sentence = analyse(reading, mark, months)
             mentions = [
                 m
                 for m in map(sentence.mention_at, sentence.numbers)
-                if not any(t.start <= m.span.start < t.end for t in tables)
+                if m.quantity not in months and not any(t.start <= m.span.start < t.end for t in tables)
             ]
             if mentions:
                 yield [Assertion(m, m.span, draft.scope(*m.span), tuple(earlier[:3]), heading) for m in mentions]

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from uradori.checking.languages import families
+from uradori.checking.languages import families, listed
 from uradori.checking.languages.words import BREAKS, CONTENT, SUBSTANCE, Part, Word, governor
 from uradori.checking.numbers.clauses import is_clause, segments
 from uradori.checking.numbers.lists import paired_items
@@ -24,6 +24,7 @@ _PAST_VERB = 0.8
 _BACK_OVER = {Part.COMMA: 0.9, Part.AND: 0.85, Part.CONTRAST: 0.45}
 _ON_OVER = {Part.COMMA: 0.75, Part.AND: 0.65, Part.CONTRAST: 0.25}
 _OTHER_CLAUSE = 0.55
+_CLOSE_BY = 5  # words from a number to the bracket that is about it alone
 _MOST_PEERS = 12  # on each side
 
 
@@ -36,7 +37,11 @@ class _Stretch(NamedTuple):
 
 def attachment(words: Sequence[Word], numbers: Mapping[int, Quantity], at: int) -> list[float]:
     """For each word, from 0 to 1, how firmly it belongs to the number at `at`."""
-    peers = [index for index in numbers if numbers[index].form is numbers[at].form]
+    peers = [
+        index
+        for index in numbers
+        if numbers[index].form is numbers[at].form and (index == at or not is_level_of_confidence(words, index))
+    ]
     place = peers.index(at)
     peers = peers[max(0, place - _MOST_PEERS) : place + _MOST_PEERS]
     asides = _asides(words, peers)
@@ -50,9 +55,23 @@ def attachment(words: Sequence[Word], numbers: Mapping[int, Quantity], at: int) 
     if own_aside:
         weights = [weight * 0.85 for weight in weights]
         weights[host] = 1.0
+        if own_aside.start - host > _CLOSE_BY:
+            # "… on aspirin and … on placebo (hazard ratio 0.66)" is about its whole clause, and about no one arm.
+            start = max(
+                (i for i in range(own_aside.start) if words[i].text == ";" and not any(i in a for a in asides)),
+                default=0,
+            )
+            weights[start : own_aside.start] = [
+                min(_SHARED, max(weight, 0.5)) for weight in weights[start : own_aside.start]
+            ]
         _weigh(words, numbers, [index for index in peers if index in own_aside], at, own_aside, weights)
     weights[at] = 0.0
     return weights
+
+
+def is_level_of_confidence(words: Sequence[Word], at: int) -> bool:
+    """The 95% of "95% CI"."""
+    return any(word.concept == "confidence" for word in words[at + 1 : at + 2])
 
 
 def head_of(words: Sequence[Word], numbers: Mapping[int, Quantity], at: int) -> range:
@@ -87,19 +106,18 @@ def _continues_head(words: Sequence[Word], index: int, start: int) -> bool:
 
 
 def _asides(words: Sequence[Word], peers: Sequence[int]) -> dict[range, int]:
-    """Brackets that remark on the number just before them, as in "430 (up 5%)", each with that number."""
+    """Brackets that remark on a number before them, as in "430 (up 5%)", each with that number."""
     asides: dict[range, int] = {}
-    opened, depth = 0, 0
+    opened, depth, hosts = 0, 0, []
     for index, word in enumerate(words):
         if word.part is Part.OPEN:
             opened, depth = (opened if depth else index), depth + 1
-        elif word.part is Part.CLOSE and depth and not (depth := depth - 1):
-            host = max((peer for peer in peers if peer < opened), default=None)
-            if host is None or any(host in aside for aside in asides) or not any(opened < p < index for p in peers):
-                continue
-            between = words[host + 1 : opened]
-            if len(between) <= 4 and not any(word.part in BREAKS or word.part is Part.CLOSE for word in between):
-                asides[range(opened, index + 1)] = host
+        elif word.part is Part.CLOSE and depth:
+            depth -= 1
+            if not depth and hosts and any(opened < peer < index for peer in peers):
+                asides[range(opened, index + 1)] = hosts[-1]
+        elif index in peers and not depth and not (hosts and _is_whole(words, index, index)):
+            hosts.append(index)
     return asides
 
 
@@ -129,7 +147,7 @@ def _weigh(
     found |= _walk(words, range(own.last + 1, own.end), _ON_OVER)
     for index in _other_clauses(words, own):
         found[index] *= _OTHER_CLAUSE
-    if len(stretches) > 1 and _is_whole(words, own):
+    if len(stretches) > 1 and _is_whole(words, own.first, own.last):
         # What is said of "45 of 200 patients" is said of the 45.
         named = {*head_of(words, numbers, own.last), *range(own.start, own.first)}
         found |= {
@@ -240,9 +258,12 @@ def _after(words: Sequence[Word], numbers: Mapping[int, Quantity], stretches: Se
     own, found = stretches[0], {}
     taken = _slots(words, numbers, own)
     has_head = any(index < own.end for index in head_of(words, numbers, own.last))
+    has_verb = any(
+        words[index].part is Part.VERB and not words[index].text.isascii() for index in range(own.last, own.end)
+    )
     unbroken = True
     for later in stretches[1:]:
-        if _opens_clause(words, later) and words[later.first - 1].text.isascii():
+        if has_verb or (_opens_clause(words, later) and words[later.first - 1].text.isascii()):
             break
         unbroken = unbroken and not _is_broken(words, later)
         head = head_of(words, numbers, later.last)
@@ -257,18 +278,14 @@ def _after(words: Sequence[Word], numbers: Mapping[int, Quantity], stretches: Se
     return found
 
 
-def _is_whole(words: Sequence[Word], stretch: _Stretch) -> bool:
+def _is_whole(words: Sequence[Word], first: int, last: int) -> bool:
     """Whether a number is the whole that another is a part of."""
-    before = [
-        word.text.lower()
-        for word in words[max(0, stretch.first - 3) : stretch.first]
-        if word.text not in ("the", "out")
-    ]
-    after = "".join(word.text for word in words[stretch.last + 1 : stretch.last + 3])
-    leads = stretch.first <= 2 or any(
-        word.part is Part.NUMBER for word in words[max(0, stretch.first - 3) : stretch.first]
+    before = [word for word in words[max(0, first - 3) : first] if word.text not in ("the", "out")]
+    leads = first <= 2 or any(word.part is Part.NUMBER for word in before)
+    after = "".join(word.text for word in words[last + 1 : last + 3])
+    return (leads and any(word.text.lower() in ("of", "among") for word in before[-1:])) or after.startswith(
+        ("中", "のうち")
     )
-    return (before[-1:] in (["of"], ["among"]) and leads) or after.startswith(("中", "のうち"))
 
 
 def _is_broken(words: Sequence[Word], stretch: _Stretch) -> bool:
@@ -322,7 +339,5 @@ def _slot(words: Sequence[Word], numbers: Mapping[int, Quantity], index: int) ->
     if family := families().get(word.concept):
         return family.name
     return (
-        f"in {word.text.isascii()}"
-        if word.part in SUBSTANCE and governor(words, index) in ("in", "for", "among", "on")
-        else ""
+        f"in {word.text.isascii()}" if word.part in SUBSTANCE and governor(words, index) in listed("settings") else ""
     )

@@ -9,7 +9,7 @@ from uradori.checking.numbers.movement import Movement
 from uradori.checking.numbers.source import Source, Surroundings
 from uradori.checking.numbers.tense import Tense
 from uradori.checking.quantities.comparing import agreement, as_share, conflict
-from uradori.checking.quantities.model import Quantity
+from uradori.checking.quantities.model import Bound, Quantity
 from uradori.core.claims import Evidence, Reason
 from uradori.documents.model import Span
 from uradori.documents.places import evidence_at
@@ -27,6 +27,7 @@ class Candidate:
     movement: Movement
     tense: Tense
     label: str = ""
+    period_is_open: bool = False
     conditions: tuple[Quantity, ...] = ()  # the other numbers that are said of it
     antecedent: tuple[Word, ...] = ()  # the name that its pronoun stands for
 
@@ -55,6 +56,9 @@ def agrees(assertion: Assertion, candidate: Candidate) -> Reason | None:
         return agreement(written, given)
     if _signs_differ(assertion, candidate):
         return None
+    for concept, bound in (("=maximum", Bound.AT_MOST), ("=minimum", Bound.AT_LEAST)):
+        if given.bound is bound and written.bound is Bound.EXACT and assertion.mention.terms.get(concept, 0) >= 0.7:
+            written = replace(written, bound=bound)  # "the maximum is 5" says "up to 5"
     if reason := agreement(_magnitude(written), _magnitude(given)):
         return reason
     shares = _as_shares(written, given)

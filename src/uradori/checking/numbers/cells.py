@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from uradori.checking.languages.words import SUBSTANCE, Part, Word, governor
+from uradori.checking.languages.words import SUBSTANCE, Part, Word, governor, quoted
 from uradori.checking.numbers.assertion import Assertion
 from uradori.checking.numbers.candidate import Candidate, Verdict, agrees, differs, is_loss
 from uradori.checking.numbers.clauses import subject_before
@@ -15,7 +15,7 @@ from uradori.checking.numbers.naming import Namer, Naming, required_words, undom
 from uradori.checking.numbers.sentence import Mention, keys_of, strength, terms_of
 from uradori.checking.numbers.source import Source, dates_in
 from uradori.checking.numbers.tense import tense_in
-from uradori.checking.numbers.wording import is_negated, quoted
+from uradori.checking.numbers.wording import is_negated
 from uradori.checking.quantities.comparing import comparable
 from uradori.checking.quantities.model import Quantity, When
 from uradori.core.claims import Evidence, Reason
@@ -61,7 +61,7 @@ class Lookup:
                 grid.row_span(self.row),
                 caption | own | terms_of((word, 1.0) for word in content.words),
                 dates,
-                movement_in(caption | own, quantity.value < 0),
+                movement_in(caption | {term: weight * weight for term, weight in own.items()}, quantity.value < 0),
                 tense_in(caption | own),
                 " · ".join(label.text for label in labels),
             )
@@ -123,7 +123,12 @@ def _in_grid(assertion: Assertion, source: Source, grid: Grid) -> Verdict | None
         return Verdict(
             reasons[0], "", (candidate,), _fit(assertion, lookup, candidate), dict(_label_evidence(assertion, lookup))
         )
-    if len(standing) == 1 and differs(assertion, standing[0][1]) and not _only_unit_unknown(assertion, standing[0][1]):
+    if (
+        len(standing) == 1
+        and _is_named(standing[0][0].namings[1], grid.column_labels(standing[0][0].column))
+        and differs(assertion, standing[0][1])
+        and not _only_unit_unknown(assertion, standing[0][1])
+    ):
         lookup, candidate = standing[0]
         note = f"The source gives {candidate.text}{_unit_note(candidate)} for {candidate.label}."
         return Verdict(Reason.DIFFERENT_VALUE, note, (candidate,), _fit(assertion, lookup, candidate))
@@ -164,12 +169,21 @@ def _lookups(assertion: Assertion, source: Source, grid: Grid) -> Iterator[Looku
         *(("profit", "surplus") if is_loss(assertion) else ()),
     ]
     implied += ["share"] if assertion.quantity.unit and assertion.quantity.unit.dimension == "share" else []
+    implied += (
+        ["population"] if any(word.keys[0] in ("peopl", "人") for word in [*mention.head, *mention.unit_words]) else []
+    )
     terms = {f"={concept}": _IMPLIED for concept in implied if concept != "down"} | terms
     namer = Namer(grid, mention.sentence, terms)
     columns = {
         column: naming
         for column, naming in namer.columns().items()
         if _is_named(naming, grid.column_labels(column)) and _holds(grid, column, assertion.quantity)
+    }
+    # Columns that differ only in their period need no naming if they all say the same.
+    columns = columns or {
+        column: naming
+        for column, naming in namer.columns().items()
+        if _is_period(grid.column_labels(column)) and _holds(grid, column, assertion.quantity)
     }
     found = 0
     for column in undominated(columns):
@@ -181,6 +195,11 @@ def _lookups(assertion: Assertion, source: Source, grid: Grid) -> Iterator[Looku
 
 def _is_named(naming: Naming, labels: Sequence[Label]) -> bool:
     return naming.is_generic or any(required_words(label) or len(labels) == 1 for label in naming.labels)
+
+
+def _is_period(labels: Sequence[Label]) -> bool:
+    dated = [label for label in labels if dates_in(label.sentence)]
+    return bool(dated) and all(word.part is Part.NUMBER for label in labels for word in required_words(label))
 
 
 def _holds(grid: Grid, column: int, written: Quantity) -> bool:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from uradori.checking.languages import word_list
 from uradori.checking.languages.words import BREAKS, Part, Word, governor
 
+SUBJECT = "subject"
 _ARTICLES = ("the", "a", "an")
 
 

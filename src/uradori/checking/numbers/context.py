@@ -5,12 +5,12 @@ Each rule answers with a sentence for the reader, or with nothing. These hold fo
 
 from collections.abc import Mapping
 
-from uradori.checking.languages import Family, families, word_list
+from uradori.checking.languages import Family, families, listed
 from uradori.checking.languages.words import governor
 from uradori.checking.numbers.assertion import Assertion
 from uradori.checking.numbers.calendar import covers
 from uradori.checking.numbers.candidate import Candidate, is_loss
-from uradori.checking.numbers.sentence import date_keys
+from uradori.checking.numbers.sentence import Mention, date_keys
 from uradori.checking.numbers.tense import Tense, tense_of
 from uradori.checking.quantities.comparing import conflict
 from uradori.checking.quantities.model import Bound, Form, Quantity, When
@@ -19,7 +19,15 @@ _ATTACHED = 0.55
 
 
 def objection(assertion: Assertion, candidate: Candidate) -> str:
-    rules = (_other_shape, _other_period, _other_condition, member_objection, _forecast_or_actual, _change_or_level)
+    rules = (
+        _other_shape,
+        _other_period,
+        _other_condition,
+        member_objection,
+        _forecast_or_actual,
+        _refuted,
+        _change_or_level,
+    )
     return next(filter(None, (rule(assertion, candidate) for rule in rules)), "")
 
 
@@ -40,8 +48,10 @@ def _other_period(assertion: Assertion, candidate: Candidate) -> str:
     mention = assertion.mention
     for date in mention.dates(0.6):
         written = mention.sentence.reading.text[date.start : date.end]
-        given = candidate.dates or candidate.surroundings.dates
+        given = candidate.dates or (() if _has_length_of_time(candidate) else candidate.surroundings.dates)
         if any(is_same_period(date, other) for other in given):
+            if candidate.period_is_open and not has_open_period(mention):
+                return f"The source gives it for a stretch of time that begins or ends with {written}."
             continue
         if candidate.dates and not any(other.when and date.when and covers(date.when, other.when) for other in given):
             return f"The source gives it for another period than {written}."
@@ -57,14 +67,30 @@ def _other_period(assertion: Assertion, candidate: Candidate) -> str:
     return ""
 
 
+def has_open_period(mention: Mention) -> bool:
+    """ "Since 2015", "2019年から2023年まで": the date is one end of the period, and not the period."""
+    numbers = mention.sentence.numbers
+    dates = [at for at, date in numbers.items() if date in mention.dates(0.3)]
+    marked = (governor(mention.words, at) in listed("open_periods") or numbers[at].range_end for at in dates)
+    return any(marked) and not mention.quantity.when
+
+
+def _has_length_of_time(candidate: Candidate) -> bool:
+    """A figure "for nine months" is not one for the quarter that its heading names."""
+    return any(
+        other.unit and other.unit.name == "month" and other.value not in (3, 12) for other in candidate.conditions
+    )
+
+
 def _other_condition(assertion: Assertion, candidate: Candidate) -> str:
     """ "After 6 months" for "after 12 months", the third trial for the second."""
     mention = assertion.mention
     for at, written in mention.sentence.numbers.items():
         is_condition = (
             written.form is Form.ORDINAL
-            or governor(mention.words, at) in word_list("en", "conditions")
-            or governor(mention.words, at) == "の"
+            or written.bound is not Bound.EXACT
+            or governor(mention.words, at) in listed("conditions")
+            or (written.unit is not None and written.unit.dimension == "multiple")
         )
         if (
             at == mention.at
@@ -159,6 +185,8 @@ def _forecast_or_actual(assertion: Assertion, candidate: Candidate) -> str:
             written.terms.get("=forecast", 0) >= 0.3 or _is_conditional(assertion)
         ):
             return "In the source it is a forecast or a plan."
+    if candidate.tense is Tense.POSSIBLE and tense_of(written) is Tense.PAST:
+        return "In the source it is only asked for, or held possible."
     if candidate.tense is Tense.PAST and tense_of(written) is Tense.FORECAST:
         return "The source does not give it as a forecast or a plan."
     return ""
@@ -168,19 +196,29 @@ def _is_conditional(assertion: Assertion) -> bool:
     return any(word.text in ("would", "could", "may", "might", "should") for word in assertion.mention.words)
 
 
+def _is_inflation(assertion: Assertion, candidate: Candidate) -> bool:
+    """Its level is a change in prices."""
+    return assertion.mention.terms.get("inflat", 0) >= 0.65 and "inflat" not in candidate.terms
+
+
+def _refuted(assertion: Assertion, candidate: Candidate) -> str:
+    is_refuted = candidate.terms.get("=refuted", 0) >= 0.3
+    return "The source reports it as untrue." if is_refuted and "=refuted" not in assertion.said else ""
+
+
 def _change_or_level(assertion: Assertion, candidate: Candidate) -> str:
     written, given = assertion.movement, candidate.movement
     if written.end and given.end and written.end != given.end:
         return f"In the source it is where the figure went {given.end}, not {written.end}."
     if given.end == "from" and given.direction and not written.end and not assertion.mention.dates(0.6):
         return "In the source it is where the figure started."
+    if (written.is_change and given.end == "to") or (
+        given.is_change and written.end == "to" and not _is_inflation(assertion, candidate)
+    ):
+        return f"In the source it is a {'change, not a level' if given.is_change else 'level, not a change'}."
     if written.is_change and not given.is_change and ((given.end and given.direction) or not given.speaks_of_change):
         return "In the source it is a level, not a change."
-    if (
-        given.is_change
-        and not written.is_change
-        and ((written.end and written.direction) or not written.speaks_of_change)
-    ):
+    if given.is_change and not written.is_change and not written.speaks_of_change:
         return "In the source it is a change, not a level."
     if (
         written.direction
@@ -188,5 +226,5 @@ def _change_or_level(assertion: Assertion, candidate: Candidate) -> str:
         and written.direction != given.direction
         and not (written.is_change and given.is_change)
     ):
-        return f"In the source the figure goes {given.direction}."
+        return f"In the source the figure {'stays' if given.direction == 'flat' else 'goes'} {given.direction}."
     return ""

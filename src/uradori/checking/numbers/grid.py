@@ -10,15 +10,18 @@ from functools import cached_property, partial
 
 from uradori.checking.languages import english
 from uradori.checking.languages.words import CONTENT, Part, Word
-from uradori.checking.numbers.sentence import Sentence, analyse, sentence_of
-from uradori.checking.quantities import read_quantities, read_unit_line
+from uradori.checking.numbers.sentence import Sentence, analyse, sentence_of, with_quantities
+from uradori.checking.quantities import UnitLine, read_quantities, read_unit_line
 from uradori.checking.quantities.figures import as_amount, is_bare_year
 from uradori.checking.quantities.model import Form, Quantity, Unit
-from uradori.checking.reading import Reading, read_stretch, read_text
+from uradori.checking.quantities.units import unit_named
+from uradori.checking.reading import Reading, plain, read_stretch, read_text
 from uradori.documents.model import Cell, Document, Span, Table
 
 _SAMPLE = 60  # rows by which a column is judged to hold labels or values
 _PLACEHOLDER = re.compile(r"(?i)[\W_]*(?:n\W?a|n\W?d|nan|null|none|x)?[\W_]*")
+_FISCAL = re.compile(r"(?i)年度|fiscal|\bfy\b")
+_RATE = re.compile(r"[率比]$|割合")
 _TWO_VALUES = re.compile(r"(?i)\b(?:n|no|number|mean|median|[a-z]{2})\.? ?[(±]|[数値][(（]")
 
 
@@ -61,8 +64,10 @@ class Grid:
                 for column in range(cell.column, cell.column + cell.columns):
                     self._cells[row, column].append(cell)
         self.columns = sorted({column for _, column in self._cells})
-        self.rows = sorted(row for row in self._in_row if row >= table.header_rows)
         self._labels: dict[str, Sentence] = {}
+        self._fiscal: dict[Sentence, Sentence] = {}
+        self._header_rows = table.header_rows + self._holds_units(table.header_rows)
+        self.rows = sorted(row for row in self._in_row if row >= self._header_rows)
 
     @cached_property
     def caption(self) -> Sentence | None:
@@ -121,7 +126,7 @@ class Grid:
     def column_labels(self, column: int) -> list[Label]:
         """From the top."""
         if column not in self._column_labels:
-            levels = dict.fromkeys(tuple(self._cells.get((row, column), ())) for row in range(self.table.header_rows))
+            levels = dict.fromkeys(self._header_at(row, column) for row in range(self._header_rows))
             self._column_labels[column] = [self._label(*cells) for cells in levels if cells]
         return self._column_labels[column]
 
@@ -130,7 +135,7 @@ class Grid:
         labels = [replace(self._label(cell), is_section=True) for cell in self._sections.get(row, ())]
         for other in self._labelling(column):
             if cells := self._cells.get((self._ditto.get((row, other), row), other)):
-                labels.append(self._label(*cells))
+                labels.append(self._in_fiscal_years(self._label(*cells), other))
         return labels
 
     def rows_with(self, keys: set[str]) -> set[int]:
@@ -148,7 +153,7 @@ class Grid:
         cell = self._by_start[max(0, bisect_right(self._by_start, position, key=lambda cell: cell.start) - 1)]
         if not cell.start <= position < cell.end:
             return any(span.start <= position < span.end for span in [*self.table.captions, *self.table.notes])
-        return cell.row >= self.table.header_rows and _is_prose(self.content(cell.row, cell.column))
+        return cell.row >= self._header_rows and _is_prose(self.content(cell.row, cell.column))
 
     @cached_property
     def _by_start(self) -> list[Cell]:
@@ -199,6 +204,40 @@ class Grid:
                     found[row, column] = last
         return found
 
+    def _holds_units(self, row: int) -> bool:
+        """Whether a row is "百万円 | % | 百万円 | %": a header, in a format that marks only one."""
+        texts = [
+            self._text[cell.start : cell.end] for cell in self._in_row.get(row, ()) if cell.column != self.columns[0]
+        ]
+        return (
+            row > 0
+            and len(texts) > 1
+            and all(
+                len(text) < 15 and read_unit_line(f"({text})") != UnitLine() and not read_quantities(plain(text))
+                for text in texts
+            )
+        )
+
+    def _header_at(self, row: int, column: int) -> tuple[Cell, ...]:
+        """Over a row of units, a header left blank is the one to its left."""
+        is_over_units = row < self.table.header_rows < self._header_rows
+        while is_over_units and (row, column) not in self._cells and column > self.columns[0] + 1:
+            column -= 1
+        return tuple(self._cells.get((row, column), ()))
+
+    def _in_fiscal_years(self, label: Label, column: int) -> Label:
+        """The 2022 under the header 年度 is 2022年度."""
+        if not label.sentence.numbers or not any(_FISCAL.search(header.text) for header in self.column_labels(column)):
+            return label
+        if label.sentence not in self._fiscal:
+            dates = {
+                at: replace(date, when=replace(date.when, fiscal=True))
+                for at, date in label.sentence.numbers.items()
+                if date.when
+            }
+            self._fiscal[label.sentence] = with_quantities(label.sentence, dates)
+        return replace(label, sentence=self._fiscal[label.sentence])
+
     def _labelling(self, column: int) -> list[int]:
         """The label columns of a value. A table folded into two halves repeats its first header."""
         names = {other: [label.text for label in self.column_labels(other)] for other in self.label_columns}
@@ -244,6 +283,8 @@ class Grid:
         scale = next((line.scale for line in lines if line.scale != 1), Decimal(1))
         unit = next((line.unit for line in lines if line.unit), None)
         general = self._unit_line
+        if not unit and self.caption and "%" in self.caption.reading.text and any(map(_RATE.search, labels)):
+            return scale, unit_named("%")  # the second unit of "単位:百万円、%"
         if (
             scale != 1
             or (unit and (general[1] or unit.dimension.startswith("share")))

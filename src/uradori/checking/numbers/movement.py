@@ -29,6 +29,8 @@ class Movement:
 
 def movement_of(mention: "Mention") -> Movement:
     loosely = any(mention.terms.get(f"={concept}", 0) >= 0.3 for concept in CHANGE_CONCEPTS)
+    # Inflation is itself a rate of change, and a minus sign says that something fell.
+    loosely = loosely or mention.quantity.value < 0 or any(word.keys == ("inflat",) for word in mention.words)
     moves = [
         (mention.weights[at], -abs(at - mention.at), at)
         for at, word in mention.attached(0.65)
@@ -38,6 +40,10 @@ def movement_of(mention: "Mention") -> Movement:
         return Movement(end=_end(mention) if _end(mention) == "from" or _marker(mention) in ("to", "まで") else "")
     if direction := _gain_or_loss(mention):
         return Movement(direction, speaks_of_change=True)
+    if not moves and mention.terms.get("=flat", 0) >= 0.65:
+        return Movement("flat", speaks_of_change=loosely)
+    if not moves and _marker(mention) == "by" and not mention.head:
+        return Movement(is_change=True, speaks_of_change=True)
     if not moves:
         return Movement(end=_end(mention) if _marker(mention) != "at" else "", speaks_of_change=loosely)
     following = [at for *_, at in moves if at > mention.at and _is_joined(mention.words[mention.at + 1 : at], 2)]

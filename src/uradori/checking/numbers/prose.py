@@ -7,10 +7,10 @@ from functools import cached_property
 
 from uradori.checking.languages.words import SUBSTANCE, Part, Word
 from uradori.checking.numbers.assertion import Assertion, leans_back
-from uradori.checking.numbers.attachment import FOREIGN
+from uradori.checking.numbers.attachment import FOREIGN, is_level_of_confidence
 from uradori.checking.numbers.candidate import Candidate, Verdict, agrees, differs
 from uradori.checking.numbers.clauses import subject_before
-from uradori.checking.numbers.context import objection
+from uradori.checking.numbers.context import has_open_period, objection
 from uradori.checking.numbers.movement import movement_of
 from uradori.checking.numbers.sentence import Mention, date_keys, keys_of, strength, terms_of
 from uradori.checking.numbers.source import Source
@@ -24,6 +24,7 @@ from uradori.documents.model import Table
 _AROUND = 0.4  # the worth of a word that only the sentences before have
 _FROM_HEADING = 0.7
 _FROM_PRONOUN = 0.7
+_NARROWER = 0.3
 _IMPORTANCE = {Part.LIGHT: 0.3, Part.VERB: 0.8}
 
 # The thresholds of a verdict. `fit` is the share of the draft's wording that a place accounts for, `support` the
@@ -53,6 +54,8 @@ class Place:
         has_subject = bool(subject_before(self.mention.words, self.mention.at))
 
         def nearby(word: Word) -> float:
+            if word.keys == keys_of(self.candidate.quantity):
+                return _AROUND
             earlier = FOREIGN if has_subject and word.part is Part.NAME else _AROUND
             return max(earlier * strength(word, around.terms), _FROM_HEADING * strength(word, around.headings))
 
@@ -95,14 +98,37 @@ class Place:
     def other_context(self) -> str:
         return objection(self.assertion, self.candidate)
 
+    def _says_more(self, rival: "Place") -> float:
+        """Whether words that the draft lacks set this place apart from a rival, and so narrow it."""
+        own = [word for _, word in self.mention.attached(0.85) if word.part in (Part.NAME, Part.NOUN)]
+        section = self.candidate.surroundings.section
+        own += (
+            [word for word in section if word.part in SUBSTANCE]
+            if section != rival.candidate.surroundings.section
+            else []
+        )
+        lacking = [
+            word
+            for word in own
+            if max(strength(word, self.assertion.said), strength(word, rival.candidate.terms) - 0.3) < 0.3
+        ]
+        return _NARROWER * bool(lacking)
+
     def lead_over(self, rival: "Place") -> float:
         # That the draft also has one of these two values says nothing of which is which.
         own = {keys_of(self.candidate.quantity), keys_of(rival.candidate.quantity)}
         worths = [
             worth * (cue.word.keys not in own) for worth, cue in zip(self.worth, self.assertion.cues, strict=True)
         ]
-        worths += [1.0, 1.0, *[0.5] * 4]
-        gaps = [a - b for a, b in zip([*self.held, *self.echoes], [*rival.held, *rival.echoes], strict=True)]
+        worths += [1.0, 1.0, *[0.2] * 4, 1.0]
+        gaps = [
+            a - b
+            for a, b in zip(
+                [*self.held, *self.echoes, -self._says_more(rival)],
+                [*rival.held, *rival.echoes, -rival._says_more(self)],
+                strict=True,
+            )
+        ]
         signed = sum(worth * gap * abs(gap) for worth, gap in zip(worths, gaps, strict=True))
         return signed / (sum(worth * gap * gap for worth, gap in zip(worths, gaps, strict=True)) + 0.05)
 
@@ -214,13 +240,15 @@ def _candidates(assertion: Assertion, source: Source, index: int) -> Iterator[tu
     sentence, span = source.sentence(index), source.passages[index]
     tables = source.document.layout(*span).tables
     for at, quantity in sentence.numbers.items():
-        if not comparable(assertion.quantity, quantity):
+        is_level = is_level_of_confidence(sentence.words, at)
+        if not comparable(assertion.quantity, quantity) or is_level != is_level_of_confidence(
+            assertion.mention.words, assertion.mention.at
+        ):
             continue
         mention = sentence.mention_at(at)
         if source.is_dateline(span) or any(_is_cell(source, table, mention) for table in tables):
             continue
-        has_pronoun = any(word.part is Part.PRONOUN for _, word in mention.attached(0.6))
-        names = tuple(source.antecedents(index)) if has_pronoun else ()
+        names = tuple(source.antecedents(index)) if leans_back(mention) else ()
         candidate = Candidate(
             source,
             quantity,
@@ -231,8 +259,9 @@ def _candidates(assertion: Assertion, source: Source, index: int) -> Iterator[tu
             dates=tuple(mention.dates(0.3)),
             movement=movement_of(mention),
             tense=tense_of(mention),
+            period_is_open=has_open_period(mention),
             conditions=tuple(other for place, other in sentence.numbers.items() if mention.weights[place] >= 0.55),
-            antecedent=names if leans_back(mention) else (),
+            antecedent=names,
         )
         yield candidate, mention
 

@@ -152,7 +152,11 @@ def terms_of(weighted: Iterable[tuple[Word, float]]) -> dict[str, float]:
     """Keys and concepts, each with the greatest weight of a word that has it."""
     terms: dict[str, float] = {}
     for word, weight in weighted:
-        keys = [*word.keys, *japanese.characters(word.text)] if word.part in CONTENT else []
+        keys = (
+            [*word.keys, *japanese.characters(word.text), *filter(None, [word.compound])]
+            if word.part in CONTENT
+            else []
+        )
         for key in [*keys, f"={word.concept}"] if word.concept else keys:
             if weight > terms.get(key, 0):
                 terms[key] = weight
@@ -162,7 +166,7 @@ def terms_of(weighted: Iterable[tuple[Word, float]]) -> dict[str, float]:
 def strength(word: Word, terms: Mapping[str, float]) -> float:
     """How firmly `terms` hold a word, or a synonym of it."""
     itself = sum(terms.get(key, 0) for key in word.keys) / len(word.keys)
-    return max(itself, 0.95 * terms.get(f"={word.concept}", 0))
+    return max(itself, terms.get(word.compound, 0), 0.95 * terms.get(f"={word.concept}", 0))
 
 
 def _words(text: str, start: int, end: int) -> Iterator[Word]:

@@ -18,9 +18,12 @@ from uradori.checking.quantities import decimal_mark_of
 from uradori.checking.quantities.model import Quantity, When
 from uradori.checking.reading import plain, read_stretch
 from uradori.checking.sentences import sentences
-from uradori.documents.model import Block, Document, Markup, Role, Span, Table
+from uradori.documents.model import Block, Document, Markup, Role, Span, Table, touching
 
-_ENGLISH = re.compile(rf"{english.CAMEL}|[^\W\d_\u3000-\u9fff]{{2,}}")
+_ENGLISH = re.compile(
+    rf"{english.CAMEL}|[A-Za-z]+[0-9][A-Za-z0-9]*|(?<![A-Za-z])[A-Z](?![A-Za-z])|[^\W\d_\u3000-\u9fff]{{2,}}"
+)
+_HYPHENATED = re.compile(r"\b[A-Za-z]+-[A-Za-z]+")
 _DIGITS = re.compile(r"\d[\d,.]*")
 _NOTE_MARK = re.compile(r"\[(?:\d{1,3}(?:[,–-] ?\d{1,3})*|注釈? ?\d+|[a-z]|citation needed|要出典)\]|https?://[!-~]+")
 _LONGEST_SENTENCE = 1500  # anything longer has no stops, and is read in pieces
@@ -36,6 +39,7 @@ class Surroundings:
 
     terms: Mapping[str, float]
     headings: Mapping[str, float]
+    section: tuple[Word, ...]  # the nearest heading
     dates: tuple[Quantity, ...]  # the nearest that are given
 
 
@@ -73,7 +77,7 @@ class Source:
     def name_keys(self) -> dict[str, float]:
         """The words of its file's name and of its title, as terms."""
         name = PurePosixPath(self.document.name).stem
-        return dict.fromkeys(index_keys(re.sub(r"[_\W]", " ", f"{name} {self.document.title}")), 1.0)
+        return dict.fromkeys(index_keys(re.sub(r"[_\W]", " ", f"{name} {self._title}")), 1.0)
 
     @cached_property
     def keys(self) -> dict[str, float]:
@@ -89,6 +93,16 @@ class Source:
             if block.end - block.start <= _SHORT_HEADING
         )
         return dict.fromkeys(index_keys(text), 1.0)
+
+    @cached_property
+    def _title(self) -> str:
+        """The first of several equal headings is no title of the rest."""
+        top = [heading for heading in self._headings if heading.level == self._headings[0].level]
+        return (
+            ""
+            if top[1:] and self.document.title in self.document.text[top[0].start : top[0].end]
+            else self.document.title
+        )
 
     def table_pages(self, key: str) -> set[int]:
         """The pages of a PDF that have a key."""
@@ -133,13 +147,15 @@ class Source:
             index = bisect_right(self.passages, position, key=lambda span: span.end)
             before = [self.read(span) for span in self._before(index)]
             headings = [self.read(span) for span in self._headings_over(position)]
+            headings += self._row_labels(position)
             heading_terms = terms_of((word, 1.0) for heading in headings for word in heading.words)
-            heading_terms |= dict.fromkeys(index_keys(self.document.title), 1.0)
+            heading_terms |= dict.fromkeys(index_keys(self._title), 1.0)
             fading = [(word, 0.85**back) for back, sentence in enumerate(before) for word in sentence.words]
             opening = bisect_right(self.passages, self.block_at(position).start, key=lambda span: span.end)
             fading += [(word, 0.85) for span in self.passages[opening:index][:1] for word in self.read(span).words]
+            nearest = tuple(word for heading in headings[:1] for word in heading.words)
             dates = next(filter(None, (dates_in(sentence) for sentence in [*before, *headings])), ())
-            self._surroundings[position] = Surroundings(terms_of(fading) | heading_terms, heading_terms, dates)
+            self._surroundings[position] = Surroundings(terms_of(fading) | heading_terms, heading_terms, nearest, dates)
         return self._surroundings[position]
 
     def antecedents(self, index: int) -> Sequence[Word]:
@@ -162,6 +178,26 @@ class Source:
         if span not in self._grids:
             self._grids[span] = Grid(self.document, table, self.decimal_mark)
         return self._grids[span]
+
+    def row_at(self, position: int) -> Span | None:
+        """The table row that a position lies in, where the rows are known without geometry."""
+        block = self.block_at(position)
+        return Span(block.start, block.end) if block.role is Role.TABLE and self.document.geometry is None else None
+
+    def _row_labels(self, position: int) -> list[Sentence]:
+        """For a sentence in a cell, the short cells beside it stand where a heading would."""
+        row = self.row_at(position)
+        cells = (
+            [
+                cell
+                for table in touching(self.document.tables, *row)
+                for cell in table.cells
+                if row.start <= cell.start < row.end
+            ]
+            if row
+            else []
+        )
+        return [self.read(Span(cell.start, cell.end)) for cell in cells[:3] if not cell.start <= position < cell.end]
 
     def _years(self, span: Span) -> list[When]:
         return [] if self.is_dateline(span) else [date.when for date in dates_in(self.read(span)) if date.when]
@@ -228,6 +264,7 @@ def index_keys(text: str) -> set[str]:
     text = plain(text)
     words = set(_ENGLISH.findall(text.replace(".", "") if "U." in text else text))
     keys = {english.stem(word) for word in words} | {f"={english.concept_of(word)}" for word in words}
+    keys.update(english.stem(word) for word in _HYPHENATED.findall(text))
     keys.update(digits_key(digits) for digits in _DIGITS.findall(text))
     if not text.isascii():
         keys.update(japanese.index_keys(re.sub(r"\s", "", text)))

@@ -10,6 +10,7 @@ from uradori.checking.numbers.sentence import Mention
 
 class Tense(Enum):
     FORECAST = auto()
+    POSSIBLE = auto()  # asked for, proposed or supposed
     PAST = auto()
     UNSAID = auto()
 
@@ -26,6 +27,8 @@ def tense_of(mention: Mention) -> Tense:
     actual = mention.terms.get("=actual", 0)
     if forecast > actual:
         return Tense.FORECAST
+    if any(word.concept == "possible" and _reaches(mention, at) for at, word in mention.attached(0.45)):
+        return Tense.POSSIBLE
     near = [word for _, word in mention.attached(0.7)]
     return (
         Tense.PAST if actual >= 0.55 or (is_past(near) and mention.terms.get("=forecast", 0) < 0.55) else Tense.UNSAID

@@ -4,35 +4,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from uradori.checking.languages.words import BREAKS, CONTENT, SUBSTANCE, Part, Word, governor
+from uradori.checking.languages.words import BREAKS, CONTENT, SUBSTANCE, Part, Word, governor, quoted
 from uradori.checking.numbers.assertion import Assertion
 from uradori.checking.numbers.attachment import FOREIGN
 from uradori.checking.numbers.candidate import Candidate
-from uradori.checking.numbers.clauses import is_verb, names, subject_before
+from uradori.checking.numbers.clauses import SUBJECT, names, subject_before
 from uradori.checking.numbers.movement import CHANGE_CONCEPTS
-from uradori.checking.numbers.sentence import Mention, strength
+from uradori.checking.numbers.roles import other_roles
+from uradori.checking.numbers.scope import other_scope
+from uradori.checking.numbers.sentence import Mention, strength, terms_of
 from uradori.checking.quantities.model import Quantity
 from uradori.documents.model import Role
 
 _NO_HEADINGS = "It stands in a row of numbers whose headings could not be read."
-# Qualifiers that other rules weigh, or that a writer may add or drop.
-_HARMLESS = (
-    *CHANGE_CONCEPTS,
-    "total",
-    "yearly",
-    "mean",
-    "forecast",
-    "actual",
-    "preliminary",
-    "final",
-    "share",
-    "real",
-    "nominal",
-    "seasonally-adjusted",
-    "consolidated",
-    "company",
-)
-_SUBJECT = "subject"
 _ARTICLES = ("a", "an", "the", "its", "their", "his", "her", "'s")
 
 
@@ -53,6 +37,8 @@ class Gap(NamedTuple):
         mine, theirs = self.words[-1], other.words[-1]
         if abs(len(self.words) - len(other.words)) > 1 or (mine.part is Part.VERB) != (theirs.part is Part.VERB):
             return False
+        if {mine.concept, theirs.concept} & {"company"} and Part.NAME in (mine.part, theirs.part):
+            return False
         shorter, longer = sorted((mine.keys[0], theirs.keys[0]), key=len)
         if len(shorter) > 3 and longer.endswith(shorter) and len(longer) - len(shorter) > 3:
             return False
@@ -66,12 +52,17 @@ class Gap(NamedTuple):
 
 
 def wording_objection(assertion: Assertion, candidate: Candidate, given: Mention) -> str:
-    rules = (_unreadable_layout, _other_unit, _negated, _other_name, _other_focus, _substituted, _narrowed)
+    rules = (
+        _unreadable_layout,
+        _other_unit,
+        _negated,
+        _other_name,
+        _other_focus,
+        _substituted,
+        other_scope,
+        other_roles,
+    )
     return next(filter(None, (rule(assertion, candidate, given) for rule in rules)), "")
-
-
-def quoted(words: Sequence[Word]) -> str:
-    return "“" + (" " if words[0].text.isascii() else "").join(word.text for word in words) + "”"
 
 
 def _unreadable_layout(assertion: Assertion, candidate: Candidate, given: Mention) -> str:
@@ -106,7 +97,7 @@ def _other_unit(assertion: Assertion, candidate: Candidate, given: Mention) -> s
         written is None
         and unit is not None
         and assertion.mention.head
-        and not _shares(assertion.mention.head, given.terms)
+        and not _shares(assertion.mention.head, given.terms | terms_of((word, 1) for word in given.unit_words))
     ):
         return f"In the source it is in {unit.name}."
     if _is_age(given) and assertion.mention.head and (written is None or written.name != "year"):
@@ -163,18 +154,27 @@ def _other_name(assertion: Assertion, candidate: Candidate, given: Mention) -> s
     strangers = {
         slot: name for name, slot, weight in _names(given) if weight >= 0.7 and not _shares(name, assertion.said, 0.4)
     }
+    if (
+        SUBJECT not in strangers
+        and "" in strangers
+        and not subject_before(given.words, given.at)
+        and strangers[""][0].start < given.quantity.start
+    ):
+        strangers[SUBJECT] = strangers[""]
     for name, slot, weight in _names(assertion.mention):
-        if weight < (0.5 if slot == _SUBJECT else 0.7) or _shares(name, candidate.terms, 2 * FOREIGN + 0.01):
+        if weight < (0.5 if slot == SUBJECT else 0.7) or _shares(name, candidate.terms, 2 * FOREIGN + 0.01):
             continue
         if _shares(name, candidate.terms, FOREIGN):
             return f"In the source, {quoted(name)} goes with another number."
         if not _shares(name, source.keys):
-            if slot == _SUBJECT or slot in strangers or weight >= 0.85:
+            if slot == SUBJECT or slot in strangers or weight >= 0.85:
                 return f"The source does not mention {quoted(name)}."
         elif slot and slot in strangers and not _shares(name, around.headings):
             return f"The source says it of {quoted(strangers[slot])}, not of {quoted(name)}."
-        elif slot == _SUBJECT and candidate.antecedent and not any(map(source.is_topic, name)):
+        elif slot == SUBJECT and candidate.antecedent and not any(map(source.is_topic, name)):
             return f"The source says it of {quoted(candidate.antecedent[:3])}, not of {quoted(name)}."
+        elif source.row_at(candidate.found.start) and not _shares(name, around.headings):
+            return f"The table treats {quoted(name)} in another row."
         elif _shares(name, source.heading_terms) and around.headings and not _shares(name, around.terms, 0.3):
             return f"The source treats {quoted(name)} under another heading."
     return ""
@@ -187,7 +187,7 @@ def _names(mention: Mention) -> Iterator[tuple[Sequence[Word], str, float]]:
     for name in names(words):
         is_owner = any(word.text in ("'s", "の") for word in words[name.stop : name.stop + 1])
         slot = (
-            _SUBJECT
+            SUBJECT
             if name == subject or is_owner or (name.start == 0 and words[0].text.isascii())
             else governor(words, name.start)
         )
@@ -218,6 +218,9 @@ def _leading_nouns(mention: Mention) -> bool:
 
 def _other_focus(assertion: Assertion, candidate: Candidate, given: Mention) -> str:
     written, theirs = focus_of(assertion.mention), focus_of(given)
+    for _, word in assertion.mention.attached(0.85):
+        if word.part is Part.NOUN and _is_counted_by_another(word, given):
+            return f"In the source, {quoted([word])} goes with another number."
     if not written or not theirs or _shares(written, candidate.terms, 0.45):
         return ""
     if _is_foreign(written, candidate.terms) and not _shares(theirs, assertion.mention.terms, 0.45):
@@ -234,6 +237,18 @@ def _other_focus(assertion: Assertion, candidate: Candidate, given: Mention) -> 
     if both_counted or sum({Part.NAME: 0.6, Part.LIGHT: 0.2}.get(word.part, 1) for word in held) < 2:
         return f"The source says it of {quoted(theirs[:1])}, not of {quoted(written[:1])}."
     return ""
+
+
+def _is_counted_by_another(word: Word, given: Mention) -> bool:
+    sentence = given.sentence
+    others = (
+        sentence.mention_at(at)
+        for at, other in sentence.numbers.items()
+        if other.unit == given.quantity.unit is not None
+    )
+    return strength(word, given.terms) <= 2 * FOREIGN and any(
+        word.keys == noun.keys for other in others for noun in other.head
+    )
 
 
 def _is_foreign(words: Sequence[Word], terms: Mapping[str, float]) -> bool:
@@ -254,56 +269,9 @@ def _substituted(assertion: Assertion, candidate: Candidate, given: Mention) -> 
                 and _is_nominal(gap)
                 and _is_nominal(other)
             )
-            if (left and right) or (qualifies and min(gap.weight, other.weight) >= 0.8):
+            if (left and right) or (qualifies and min(gap.weight, other.weight) >= 0.65):
                 return f"The source has {other.text} where the draft has {gap.text}."
     return ""
-
-
-def _narrowed(assertion: Assertion, candidate: Candidate, given: Mention) -> str:
-    """A measure with a qualifier on one side only: "youth unemployment", "revenue from toys"."""
-    for word in _qualifiers(assertion.mention, given.terms):
-        if (
-            strength(word, candidate.terms) < 0.25
-            and strength(word, candidate.surroundings.terms) < 0.25
-            and not candidate.source.is_topic(word)
-        ):
-            return f"The source does not say it of {quoted([word])}."
-    for word in _qualifiers(given, assertion.mention.terms):
-        if strength(word, assertion.said) < 0.25 and not candidate.source.is_topic(word):
-            return f"The source says it of {quoted([word])} alone."
-    return ""
-
-
-def _qualifiers(mention: Mention, other: Mapping[str, float]) -> Iterator[Word]:
-    """The nouns that narrow what a number measures, where the other sentence has that measure too."""
-    words = mention.words
-    if mention.quantity.when or any(word.part is Part.NOUN for word in mention.head):
-        return
-    for at, word in mention.attached(0.8):
-        if (
-            at < mention.at
-            and word.part is Part.NOUN
-            and strength(word, other) >= 0.7
-            and governor(words, at) in ("", "は")
-        ):
-            if not _is_said_to_be(mention, at):
-                continue
-            before, after = words[max(0, at - 1) : at], words[at + 1 : mention.at]
-            narrowing = after[1:3] if after[:1] and after[0].text in ("from", "among", "for") else ()
-            if before and before[0].part is Part.NOUN and before[0].concept not in _HARMLESS:
-                yield before[0]
-            yield from [noun for noun in narrowing if noun.part is Part.NOUN][:1]
-
-
-def _is_said_to_be(mention: Mention, at: int) -> bool:
-    """Whether a noun is the subject that the number is the value of."""
-    words = mention.words
-    if not words[at].text.isascii():
-        return governor(words, at) == "は"
-    start = max(
-        (index + 1 for index in range(at) if words[index].part in BREAKS or words[index].text == "that"), default=0
-    )
-    return not any(map(is_verb, words[start:at])) and any(map(is_verb, words[at + 1 : mention.at]))
 
 
 def _is_nominal(gap: Gap) -> bool:

@@ -127,6 +127,8 @@ def _shared(text: str, first: Quantity, last: Quantity, is_tight: bool) -> tuple
         if has_sign or (not is_tight and last.unit.name == "%" and first.value > 100 and first.value > last.value):
             return None
         first = replace(first, unit=last.unit)
+        if text[last.start : last.end].endswith("割"):
+            first = replace(first, value=first.value * 10, last_place=first.last_place * 10)
     # 500 to 2 million does not begin at 500 million.
     if is_open and last.scaled and not first.scaled and abs(first.value) * last.scale < abs(last.value) * 10:
         first = scaled_by(first, last.scale)
