@@ -137,6 +137,7 @@ def _grammar() -> dict[str, Part]:
         for name, part in _GRAMMAR.items()
         for entry in word_list("en", name)
         for form in (_forms(entry) if part in (Part.LIGHT, Part.NEGATION) else [entry])
+        if form != "news"
     }
 
 

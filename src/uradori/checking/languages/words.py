@@ -59,7 +59,7 @@ def governor(words: Sequence[Word], index: int) -> str:
     while 0 <= (index := index + step) < len(words):
         word = words[index]
         if word.part is Part.PREPOSITION:
-            return word.keys[0].replace("が", "は")
+            return word.text.lower() if word.text.isascii() else word.keys[0].replace("が", "は")
         if (
             word.text in ("and", "&")
             and index

@@ -40,7 +40,8 @@ def attachment(words: Sequence[Word], numbers: Mapping[int, Quantity], at: int) 
     peers = [
         index
         for index in numbers
-        if numbers[index].form is numbers[at].form and (index == at or not is_level_of_confidence(words, index))
+        if numbers[index].form is numbers[at].form
+        and (index == at or not (is_level_of_confidence(words, index) or _is_a_setting(words, index)))
     ]
     place = peers.index(at)
     peers = peers[max(0, place - _MOST_PEERS) : place + _MOST_PEERS]
@@ -72,6 +73,11 @@ def attachment(words: Sequence[Word], numbers: Mapping[int, Quantity], at: int) 
 def is_level_of_confidence(words: Sequence[Word], at: int) -> bool:
     """The 95% of "95% CI"."""
     return any(word.concept == "confidence" for word in words[at + 1 : at + 2])
+
+
+def _is_a_setting(words: Sequence[Word], at: int) -> bool:
+    """The 1週間 of "1週間については40時間" says when the other number holds."""
+    return any(word.text.startswith(("について", "につき")) for word in words[at + 1 : at + 2])
 
 
 def head_of(words: Sequence[Word], numbers: Mapping[int, Quantity], at: int) -> range:
@@ -200,6 +206,9 @@ def _cut(words: Sequence[Word], numbers: Mapping[int, Quantity], left: int, righ
         return choice[0] - (choice[0] - 1 in breaks)
     if choice := [index for index in breaks if words[index].part is Part.COMMA] or breaks:
         return choice[0]
+    closings = [index for index in range(left + 1, right) if words[index].part is Part.CLOSE]
+    if closings and not any(words[index].part is Part.OPEN for index in range(left, closings[0])):
+        return closings[0] + 1
     prepositions = [index for index in range(left + 1, right) if words[index].part is Part.PREPOSITION]
     if prepositions and words[prepositions[-1]].text.isascii():
         return prepositions[-1]

@@ -68,8 +68,13 @@ def agrees(assertion: Assertion, candidate: Candidate) -> Reason | None:
 def differs(assertion: Assertion, candidate: Candidate) -> bool:
     if _signs_differ(assertion, candidate):
         # A sign that is only implied, or a bracket that may be one, is no ground to accuse.
-        return candidate.quantity.other_value is None and (
-            candidate.movement.is_change or not assertion.movement.is_change
+        is_comparison = any(
+            word.keys[0] in ("than", "より") for word in assertion.mention.words
+        )  # B below A is A above B
+        return (
+            not is_comparison
+            and candidate.quantity.other_value is None
+            and (candidate.movement.is_change or not assertion.movement.is_change)
         )
     pair = _magnitude(assertion.quantity), _magnitude(candidate.quantity)
     return conflict(*pair) and conflict(*(_as_shares(*pair) or pair))

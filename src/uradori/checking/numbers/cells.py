@@ -128,6 +128,7 @@ def _in_grid(assertion: Assertion, source: Source, grid: Grid) -> Verdict | None
         and _is_named(standing[0][0].namings[1], grid.column_labels(standing[0][0].column))
         and differs(assertion, standing[0][1])
         and not _only_unit_unknown(assertion, standing[0][1])
+        and _is_same_sort(assertion, standing[0][0], standing[0][1])
     ):
         lookup, candidate = standing[0]
         note = f"The source gives {candidate.text}{_unit_note(candidate)} for {candidate.label}."
@@ -179,11 +180,11 @@ def _lookups(assertion: Assertion, source: Source, grid: Grid) -> Iterator[Looku
         for column, naming in namer.columns().items()
         if _is_named(naming, grid.column_labels(column)) and _holds(grid, column, assertion.quantity)
     }
-    # Columns that differ only in their period need no naming if they all say the same.
+    # A total, or columns that differ only in their period, need no naming if they all say the same.
     columns = columns or {
         column: naming
         for column, naming in namer.columns().items()
-        if _is_period(grid.column_labels(column)) and _holds(grid, column, assertion.quantity)
+        if _goes_without_saying(grid.column_labels(column)) and _holds(grid, column, assertion.quantity)
     }
     found = 0
     for column in undominated(columns):
@@ -197,9 +198,22 @@ def _is_named(naming: Naming, labels: Sequence[Label]) -> bool:
     return naming.is_generic or any(required_words(label) or len(labels) == 1 for label in naming.labels)
 
 
-def _is_period(labels: Sequence[Label]) -> bool:
+def _goes_without_saying(labels: Sequence[Label]) -> bool:
     dated = [label for label in labels if dates_in(label.sentence)]
+    if any(word.concept == "total" for label in labels[-1:] for word in label.words[-1:]):
+        return True
     return bool(dated) and all(word.part is Part.NUMBER for label in labels for word in required_words(label))
+
+
+def _is_same_sort(assertion: Assertion, lookup: Lookup, candidate: Candidate) -> bool:
+    """A share is not contradicted by a count, nor a part by the total that it is a share of."""
+    if assertion.quantity.unit is None or assertion.quantity.unit.dimension != "share":
+        return True
+    is_whole = (
+        any(label.sentence.words and label.sentence.words[-1].concept == "total" for label in lookup.labels)
+        and candidate.quantity.value == 100
+    )
+    return not is_whole and (candidate.quantity.unit is not None or abs(candidate.quantity.value) <= 100)
 
 
 def _holds(grid: Grid, column: int, written: Quantity) -> bool:

@@ -97,16 +97,16 @@ def _other_condition(assertion: Assertion, candidate: Candidate) -> str:
             or written.when
             or mention.weights[at] < 0.55
             or not is_condition
-            or _same_kind(written, mention.quantity)
+            or same_kind(written, mention.quantity)
         ):
             continue
-        theirs = [given for given in candidate.conditions if _same_kind(written, given)]
+        theirs = [given for given in candidate.conditions if same_kind(written, given)]
         if theirs and all(conflict(written, given) for given in theirs):
             return f"The source says it with another figure than {mention.words[at].text}."
     return ""
 
 
-def _same_kind(one: Quantity, other: Quantity) -> bool:
+def same_kind(one: Quantity, other: Quantity) -> bool:
     return one.form is other.form and (one.unit and one.unit.dimension) == (other.unit and other.unit.dimension)
 
 
@@ -185,7 +185,11 @@ def _forecast_or_actual(assertion: Assertion, candidate: Candidate) -> str:
             written.terms.get("=forecast", 0) >= 0.3 or _is_conditional(assertion)
         ):
             return "In the source it is a forecast or a plan."
-    if candidate.tense is Tense.POSSIBLE and tense_of(written) is Tense.PAST:
+    if (
+        candidate.tense is Tense.POSSIBLE
+        and tense_of(written) in (Tense.PAST, Tense.UNSAID)
+        and not _is_conditional(assertion)
+    ):
         return "In the source it is only asked for, or held possible."
     if candidate.tense is Tense.PAST and tense_of(written) is Tense.FORECAST:
         return "The source does not give it as a forecast or a plan."

@@ -15,7 +15,7 @@ from uradori.checking.quantities import UnitLine, read_quantities, read_unit_lin
 from uradori.checking.quantities.figures import as_amount, is_bare_year
 from uradori.checking.quantities.model import Form, Quantity, Unit
 from uradori.checking.quantities.units import unit_named
-from uradori.checking.reading import Reading, plain, read_stretch, read_text
+from uradori.checking.reading import Reading, read_stretch, read_text
 from uradori.documents.model import Cell, Document, Span, Table
 
 _SAMPLE = 60  # rows by which a column is judged to hold labels or values
@@ -213,7 +213,7 @@ class Grid:
             row > 0
             and len(texts) > 1
             and all(
-                len(text) < 15 and read_unit_line(f"({text})") != UnitLine() and not read_quantities(plain(text))
+                len(text) < 15 and read_unit_line(f"({text})") != UnitLine() and not any(map(str.isdigit, text))
                 for text in texts
             )
         )
@@ -343,6 +343,6 @@ def _in_unit(quantity: Quantity, scale: Decimal, unit: Unit | None) -> Quantity:
         value=quantity.value * scale,
         last_place=quantity.last_place * scale,
         other_value=quantity.other_value and quantity.other_value * scale,
-        unit=quantity.unit or unit,
+        unit=quantity.unit or (None if quantity.scaled and unit and unit.dimension == "share" else unit),
         scaled=quantity.scaled or scale != 1,
     )

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from uradori.checking.languages import word_list
+from uradori.checking.languages import listed, word_list
 from uradori.checking.languages.words import BREAKS, Part, Word
 
 if TYPE_CHECKING:
@@ -38,11 +38,21 @@ def movement_of(mention: "Mention") -> Movement:
     ]
     if mention.quantity.when:
         return Movement(end=_end(mention) if _end(mention) == "from" or _marker(mention) in ("to", "まで") else "")
+    if (
+        not moves
+        and _marker(mention) in ("to", "by")
+        and any(word.keys[0] in listed("raising_verbs") for _, word in mention.attached(0.75))
+    ):
+        return Movement("up", _marker(mention) == "by", _end(mention), True)
     if direction := _gain_or_loss(mention):
         return Movement(direction, speaks_of_change=True)
     if not moves and mention.terms.get("=flat", 0) >= 0.65:
         return Movement("flat", speaks_of_change=loosely)
-    if not moves and _marker(mention) == "by" and not mention.head:
+    if (
+        not moves
+        and _marker(mention) == "by"
+        and (not mention.head or not mention.words[mention.at - 2].text.endswith(("ed", "en")))
+    ):
         return Movement(is_change=True, speaks_of_change=True)
     if not moves:
         return Movement(end=_end(mention) if _marker(mention) != "at" else "", speaks_of_change=loosely)

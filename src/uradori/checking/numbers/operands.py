@@ -7,6 +7,7 @@ from uradori.checking.languages.words import Part, governor
 from uradori.checking.numbers.assertion import Assertion
 from uradori.checking.numbers.candidate import Verdict
 from uradori.checking.numbers.cells import Lookup, unaccounted
+from uradori.checking.numbers.clauses import is_verb
 from uradori.checking.numbers.context import member_objection
 from uradori.checking.numbers.derived import Operand, derive, says_derived, says_share, says_total
 from uradori.checking.numbers.grid import Grid
@@ -145,7 +146,7 @@ def _follows_marker(mention: Mention, at: int) -> bool:
             word.part is Part.NUMBER and _is_multiple(mention.sentence.numbers[words.index(word)])
         ):
             return True
-        if word.part in (Part.COMMA, Part.NUMBER, Part.AND, Part.AUXILIARY) or word.text == "to":
+        if word.part in (Part.COMMA, Part.NUMBER, Part.AND) or is_verb(word) or word.text == "to":
             break
     return False
 

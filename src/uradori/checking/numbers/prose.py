@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from uradori.checking.languages.words import SUBSTANCE, Part, Word
+from uradori.checking.languages.words import CONTENT, SUBSTANCE, Part, Word
 from uradori.checking.numbers.assertion import Assertion, leans_back
 from uradori.checking.numbers.attachment import FOREIGN, is_level_of_confidence
 from uradori.checking.numbers.candidate import Candidate, Verdict, agrees, differs
@@ -15,7 +15,7 @@ from uradori.checking.numbers.movement import movement_of
 from uradori.checking.numbers.sentence import Mention, date_keys, keys_of, strength, terms_of
 from uradori.checking.numbers.source import Source
 from uradori.checking.numbers.tense import tense_of
-from uradori.checking.numbers.wording import focus_of, wording_objection
+from uradori.checking.numbers.wording import focus_of, other_statement, other_words
 from uradori.checking.quantities import read_quantities
 from uradori.checking.quantities.comparing import comparable
 from uradori.core.claims import Reason
@@ -86,17 +86,28 @@ class Place:
     def fit(self) -> float:
         return self.support / (sum(self.worth) or 1)
 
+    @cached_property
+    def is_verbatim(self) -> bool:
+        """Whether the draft's whole sentence stands in the source, word for word, around this value."""
+        written, given = self.assertion.mention, self.mention
+        last = max(at for at, word in enumerate(written.words) if word.part in CONTENT)
+        return last >= 3 and all(
+            _alike(_beside(written, by), _beside(given, by)) for by in range(-written.at, last - written.at + 1)
+        )
+
     @property
     def rank(self) -> float:
         return self.support + 0.5 * sum(self.echoes)
 
     @cached_property
     def objection(self) -> str:
-        return self.other_context or wording_objection(self.assertion, self.candidate, self.mention)
+        return self.other_context or other_words(self.assertion, self.candidate, self.mention)
 
     @cached_property
     def other_context(self) -> str:
-        return objection(self.assertion, self.candidate)
+        return objection(self.assertion, self.candidate) or other_statement(
+            self.assertion, self.candidate, self.mention
+        )
 
     def _says_more(self, rival: "Place") -> float:
         """Whether words that the draft lacks set this place apart from a rival, and so narrow it."""
@@ -146,7 +157,11 @@ def in_prose(assertion: Assertion, passages: Sequence[tuple[Source, int]], sourc
     standing = [place for place in agreeing if not place.objection and _is_enough(place)]
     for place in standing:
         reason = agrees(assertion, place.candidate)
-        if reason and all(place.lead_over(rival) > VERIFYING_LEAD for rival in rivals):
+        if reason and all(
+            place.lead_over(rival) > VERIFYING_LEAD
+            for rival in rivals
+            if _competes(rival, place) and place.is_verbatim <= rival.is_verbatim
+        ):
             note = (
                 f"“{place.candidate.text}” is dated by the page's own date or by a date before it."
                 * _has_inferred_year(place)
@@ -200,7 +215,19 @@ def _has_inferred_year(place: Place) -> bool:
     )
 
 
+def _competes(rival: Place, agreeing: Place) -> bool:
+    """A value in the draft's own unit is not in doubt for one in another: 1 year against 8 weeks."""
+    written = agreeing.assertion.quantity.unit
+    return (
+        agreeing.candidate.quantity.unit != written
+        or rival.candidate.quantity.unit == written
+        or rival.fit > agreeing.fit + 0.2
+    )
+
+
 def _outweighs(rival: Place, agreeing: Place) -> bool:
+    if agreeing.is_verbatim:
+        return False
     if agreeing.other_context and rival.fit >= _PLAINLY_THE_SAME:
         return True
     return agreeing.fit < VERIFYING_FIT or rival.lead_over(agreeing) > (
@@ -229,7 +256,8 @@ def _accuses(assertion: Assertion, rival: Place) -> bool:
     focus = focus_of(assertion.mention)
     if focus and not any(strength(word, rival.candidate.terms) >= 0.6 for word in focus):
         return False
-    if _dimension(assertion.mention) != _dimension(rival.mention) and rival.fit < 0.8:
+    is_counted = assertion.mention.head and assertion.quantity.unit is None
+    if _dimension(assertion.mention) != _dimension(rival.mention) and (rival.fit < 0.8 or is_counted):
         return False
     if rival.fit >= 0.4 and (sum(rival.echoes) >= 1.9 or (sum(rival.echoes) >= 1 and rival.rank >= 3.5)):
         return True
@@ -256,7 +284,7 @@ def _candidates(assertion: Assertion, source: Source, index: int) -> Iterator[tu
             mention.span,
             span,
             terms=terms_of((name, _FROM_PRONOUN) for name in names) | mention.terms,
-            dates=tuple(mention.dates(0.3)),
+            dates=tuple(mention.dates(0.15)),
             movement=movement_of(mention),
             tense=tense_of(mention),
             period_is_open=has_open_period(mention),

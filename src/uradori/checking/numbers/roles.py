@@ -29,7 +29,8 @@ def other_roles(assertion: Assertion, candidate: Candidate, given: Mention) -> s
             return f"The source has “{twin.role}” with {quoted(twin.words)}, where the draft has “{mine.role}”."
     directions = {assertion.movement.direction, candidate.movement.direction}
     for (one, one_twin), (other, other_twin) in combinations(shared, 2):
-        is_exchanged = one.role != other.role and (one.role, other.role) == (other_twin.role, one_twin.role)
+        is_exchanged = frozenset((one.role, other.role)) in pairs_in("exchanged_roles")
+        is_exchanged = is_exchanged and (one.role, other.role) == (other_twin.role, one_twin.role)
         if is_exchanged and directions != {"up", "down"}:
             return f"In the source, {quoted(one.words)} and {quoted(other.words)} have each other's parts."
     return ""
@@ -42,14 +43,23 @@ def _twin(phrase: _Phrase, others: list[_Phrase]) -> _Phrase | None:
         return len(phrase.keys & other.keys) / len(phrase.keys | other.keys), other.role == phrase.role
 
     best = max(others, key=likeness, default=None)
-    return best if best is not None and likeness(best)[0] >= 0.3 else None
+    return best if best is not None and likeness(best)[0] >= 0.5 else None
 
 
 def _phrases(mention: Mention) -> Iterator[_Phrase]:
     words = mention.words
-    for is_nominal, run in groupby(range(len(words)), key=lambda at: words[at].part in (Part.NAME, Part.NOUN)):
+    for is_nominal, run in groupby(
+        range(len(words)),
+        key=lambda at: words[at].part in (Part.NAME, Part.NOUN) or words[at].concept in ("city", "prefecture"),
+    ):
         places = list(run)
-        if is_nominal and max(mention.weights[at] for at in places) >= 0.45 and (role := _role(words, places)):
+        qualifies_number = places[0] > 0 and words[places[0] - 1].part is Part.NUMBER
+        if (
+            is_nominal
+            and not qualifies_number
+            and max(mention.weights[at] for at in places) >= 0.45
+            and (role := _role(words, places))
+        ):
             yield _Phrase(tuple(words[at] for at in places), role)
 
 

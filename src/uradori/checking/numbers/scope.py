@@ -26,17 +26,30 @@ def other_scope(assertion: Assertion, candidate: Candidate, given: Mention) -> s
     for word in _qualifiers(given, written.terms):
         if strength(word, assertion.said) < _ABSENT and not source.is_topic(word):
             return f"The source says it of {quoted([word])} alone."
+    if _excludes(given) != _excludes(written) and not any(
+        word.text.lower() in listed("exclusions") for word in (written if _excludes(given) else given).words
+    ):
+        return "One of the two leaves something out, and the other does not."
     for word in _restrictions(given):
         if strength(word, assertion.said) < _ABSENT:
             return f"The source limits it by {quoted([word])}, which the draft does not."
     return ""
 
 
+def _excludes(mention: Mention) -> bool:
+    """An exclusion in brackets only explains a name: "core prices (excluding food)"."""
+    words = mention.words
+    return any(
+        word.text.lower() in listed("exclusions") and words[at - 1].part is not Part.OPEN
+        for at, word in mention.attached(0.6)
+    )
+
+
 def _restrictions(mention: Mention) -> Iterator[Word]:
     """What follows "among" or "excluding", or comes before 除く: the last word, which says most."""
     words = mention.words
     for at, word in mention.attached(0.6):
-        if word.text.lower() in listed("restrictions"):
+        if word.text.lower() in listed("restrictions") and words[at - 1].part is not Part.OPEN:
             step = 1 if word.text.isascii() else -1
             phrase = []
             for other in words[at + 1 :] if step > 0 else reversed(words[:at]):
@@ -56,7 +69,15 @@ def _qualifiers(mention: Mention, other: Mapping[str, float]) -> Iterator[Word]:
     for at, word in mention.attached(0.65):
         if at < mention.at and word.part is Part.NOUN and strength(word, other) >= 0.65 and _is_said_to_be(mention, at):
             before, after = words[max(0, at - 1) : at], words[at + 1 : mention.at]
-            if before and before[0].part is Part.NOUN and before[0].concept not in _HARMLESS:
+            if (
+                before
+                and (
+                    before[0].part is Part.NOUN
+                    or (at == 1 and before[0].part is Part.NAME and before[0].text.istitle())
+                )
+                and before[0].concept not in _HARMLESS
+                and mention.weights[at - 1] > 0.3
+            ):
                 yield before[0]
             link = after[0].text if after else ""
             wanted = Part.NAME if link == "in" else Part.NOUN if link in ("from", "for") else None

@@ -102,7 +102,15 @@ def sentence_of(reading: Reading, quantities: Iterable[Quantity]) -> Sentence:
     numbers: dict[int, Quantity] = {}
     at = 0
     for quantity in _unranged(text, sorted(quantities, key=lambda quantity: quantity.start)):
-        if quantity.form is Form.LABEL or quantity.start < at or japanese.is_per_one(text, quantity.start):
+        if quantity.form is Form.LABEL and not text[quantity.end - 1].isascii() and quantity.start >= at:
+            words += _words(text, at, quantity.start)  # 第5条 is no part of the word after it
+            at = quantity.end
+        if (
+            quantity.form is Form.LABEL
+            or text[quantity.start - 1 : quantity.start] == "@"
+            or quantity.start < at
+            or japanese.is_per_one(text, quantity.start)
+        ):
             continue
         if quantity.range_end != 2:
             words += _words(text, at, max(at, quantity.outer[0]))

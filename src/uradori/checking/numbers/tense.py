@@ -49,6 +49,8 @@ def _reaches(mention: Mention, marker: int) -> bool:
         return not any(
             word.keys[0] in ("上回", "下回", "超") or word.part is Part.CONTRAST for word in between if marker < at
         )
+    if marker < at and words[marker].concept == "possible" and any(word.part in BREAKS for word in between):
+        return False
     if marker < at:
         return (
             not any(word.text in ("who", "which", "was", "were", "had") for word in between)

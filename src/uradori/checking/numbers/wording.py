@@ -9,6 +9,7 @@ from uradori.checking.numbers.assertion import Assertion
 from uradori.checking.numbers.attachment import FOREIGN
 from uradori.checking.numbers.candidate import Candidate
 from uradori.checking.numbers.clauses import SUBJECT, names, subject_before
+from uradori.checking.numbers.context import same_kind
 from uradori.checking.numbers.movement import CHANGE_CONCEPTS
 from uradori.checking.numbers.roles import other_roles
 from uradori.checking.numbers.scope import other_scope
@@ -51,18 +52,15 @@ class Gap(NamedTuple):
         )
 
 
-def wording_objection(assertion: Assertion, candidate: Candidate, given: Mention) -> str:
-    rules = (
-        _unreadable_layout,
-        _other_unit,
-        _negated,
-        _other_name,
-        _other_focus,
-        _substituted,
-        other_scope,
-        other_roles,
-    )
+def other_statement(assertion: Assertion, candidate: Candidate, given: Mention) -> str:
+    """What shows that the sentence is about something else."""
+    rules = (_unreadable_layout, _other_unit, _negated, _other_name, other_scope, other_roles)
     return next(filter(None, (rule(assertion, candidate, given) for rule in rules)), "")
+
+
+def other_words(assertion: Assertion, candidate: Candidate, given: Mention) -> str:
+    """What may show it, or may be a paraphrase: enough to withhold a verdict, but not to dismiss a rival."""
+    return _other_focus(assertion, candidate, given) or _substituted(assertion, candidate, given)
 
 
 def _unreadable_layout(assertion: Assertion, candidate: Candidate, given: Mention) -> str:
@@ -165,6 +163,8 @@ def _other_name(assertion: Assertion, candidate: Candidate, given: Mention) -> s
         if weight < (0.5 if slot == SUBJECT else 0.7) or _shares(name, candidate.terms, 2 * FOREIGN + 0.01):
             continue
         if _shares(name, candidate.terms, FOREIGN):
+            if not _is_a_peers(name, given):
+                continue
             return f"In the source, {quoted(name)} goes with another number."
         if not _shares(name, source.keys):
             if slot == SUBJECT or slot in strangers or weight >= 0.85:
@@ -178,6 +178,13 @@ def _other_name(assertion: Assertion, candidate: Candidate, given: Mention) -> s
         elif _shares(name, source.heading_terms) and around.headings and not _shares(name, around.terms, 0.3):
             return f"The source treats {quoted(name)} under another heading."
     return ""
+
+
+def _is_a_peers(words: Sequence[Word], given: Mention) -> bool:
+    """Whether they belong to another number of the same kind, so that they tell the two apart."""
+    sentence = given.sentence
+    peers = (at for at, other in sentence.numbers.items() if at != given.at and same_kind(other, given.quantity))
+    return any(_shares(words, sentence.mention_at(at).terms, 0.6) for at in peers)
 
 
 def _names(mention: Mention) -> Iterator[tuple[Sequence[Word], str, float]]:
@@ -259,6 +266,8 @@ def _substituted(assertion: Assertion, candidate: Candidate, given: Mention) -> 
     """The same frame with another word in it: "mortality fell to 12%" against "morbidity fell to 12%"."""
     theirs = list(_gaps(given, assertion.mention.terms))
     for gap in _gaps(assertion.mention, given.terms):
+        if _shares(gap.words, given.terms, FOREIGN) and not _is_a_peers(gap.words, given):
+            continue
         for other in filter(gap.could_replace, theirs):
             left, right = _same(gap.left, other.left), _same(gap.right, other.right)
             # A word that qualifies the same noun needs no frame: "urban hospitals", "rural hospitals".
@@ -269,7 +278,9 @@ def _substituted(assertion: Assertion, candidate: Candidate, given: Mention) -> 
                 and _is_nominal(gap)
                 and _is_nominal(other)
             )
-            if (left and right) or (qualifies and min(gap.weight, other.weight) >= 0.65):
+            if (left and right and min(gap.weight, other.weight) >= 0.65) or (
+                qualifies and max(gap.weight, other.weight) >= 0.8
+            ):
                 return f"The source has {other.text} where the draft has {gap.text}."
     return ""
 
@@ -300,7 +311,7 @@ def _gaps(mention: Mention, other: Mapping[str, float]) -> Iterator[Gap]:
     for lacking, group in groupby(enumerate(kept), key=lacking_kind):
         run = list(group)
         weight = max(mention.weights[at] for _, (at, _) in run)
-        if lacking and weight >= 0.65:
+        if lacking and weight >= 0.5:
             yield Gap(tuple(word for _, (_, word) in run), side(run[0][0] - 1), side(run[-1][0] + 1), weight)
 
 
