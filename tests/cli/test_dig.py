@@ -38,6 +38,7 @@ def test_with_no_readable_source_it_exits_with_2_and_says_why(uradori):
     ran = uradori("dig", QUESTION, "--from", "empty.txt", "--json")
     assert ran.code == 2
     assert "empty.txt is empty" in ran.json["error"]
+    assert [(each["source"], each["reason"]) for each in ran.json["unavailable"]] == [("empty.txt", "no-text")]
 
 
 def test_a_model_that_cannot_be_reached_exits_with_2_and_says_what_was_kept(uradori, monkeypatch):

@@ -40,6 +40,11 @@ def test_a_sign_in_a_short_utf8_file_survives(value):
     assert rows(read(f"a,b\nx,{value}\n", "t.csv"))[1] == ["x", value]
 
 
+@pytest.mark.parametrize("typed", ["co\u00adoperate", "café", "£5", "± 2 µm", 'Read with encoding="cp1252": −3.2 °C'])
+def test_valid_utf8_is_read_as_that_whatever_it_holds(typed):
+    assert parse(typed.encode(), "note.md").text == typed
+
+
 def test_windows_1252_is_read():
     typed = "café,price\nZürich,“12 €”\n"
     assert parse(typed.encode("cp1252"), "t.csv").text == typed
@@ -72,6 +77,13 @@ def test_a_comma_inside_a_number_does_not_divide_it(typed, last):
     [
         ("City,2022,2023\nOsaka,2010,1999\nKobe,340,350", 1),
         ("City,2023\nOsaka,430\nKobe,340", 1),
+        ("item,2023 ($ millions)\nRevenue,430\nNet income,(12)\n", 1),
+        ("item,2022 (%),2023 (%)\nMargin,4.3,5.1\nGrowth,2,3", 1),
+        ("item,2023 est. ($000)\nRevenue,430\nCosts,340", 1),
+        ("item,31 Dec 2023\nCash,430\nDebt,340", 1),
+        ("項目,2023年度実績\n売上,430\n利益,12", 1),
+        ("Total,2010 (45%)\nMen,1200 (27%)\nWomen,810 (18%)", 0),
+        ("Weight,2000 kg\nDoors,5\nSeats,4", 0),
         ("区分,令和4年度,令和5年度\n売上,430,△12", 1),
         ("Dose,10 mg,20 mg\nRats,1.2,3.4\nMice,2.2,4.1", 1),
         ("Team,1,2,3,Total\nHome,20,31,18,69\nAway,22,25,30,77", 1),

@@ -90,4 +90,4 @@ def test_a_data_folder_inside_a_source_folder_is_not_read(papers):
         project.save_artifact("a.txt", b"text", author="person")
         (papers / "work" / "notes.txt").write_text("Beside the data folder.")
         gathered = gather([papers], project)
-    assert (names(gathered), gathered.unavailable) == (["trial.txt", "notes.txt"], ())
+    assert (names(gathered), gathered.unavailable) == (["trial.txt", "work/notes.txt"], ())

@@ -12,7 +12,10 @@ def decode(data: bytes, name: str) -> str:
 
     # With so small a sample, what counts is which encodings the whole file is valid in, and UTF-8 comes first.
     # A larger one finds "−3.2" or "€430" messy in a short UTF-8 file, and reads it as Shift_JIS without its sign.
-    match = from_bytes(data, steps=1, chunk_size=1, threshold=10, cp_isolation=_ENCODINGS).best()
+    # An encoding that the text names is not believed: a notebook names its data's, and a saved page its old one.
+    match = from_bytes(
+        data, steps=1, chunk_size=1, threshold=10, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
     if match is None:
         raise UnreadableError(
             f"{name} is cut short, or in an unknown encoding or format. Save it as UTF-8 text or PDF."

@@ -3,7 +3,7 @@
 import os
 import stat
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -19,8 +19,10 @@ class Original:
     path: Path | None = None  # None for a member of a ZIP file
 
 
-def originals(paths: Iterable[str | Path]) -> Iterator[Original | Unavailable]:
-    """Each file once, in a stable order.
+def originals(
+    paths: Iterable[str | Path], skip: Callable[[Path], bool] = lambda folder: False
+) -> Iterator[Original | Unavailable]:
+    """Each file once, in a stable order, but for those in a folder to `skip`.
 
     A file is named by its own name, or by its path from the folder that was given. If that name is taken, it is
     named by its whole path as given.
@@ -29,7 +31,7 @@ def originals(paths: Iterable[str | Path]) -> Iterator[Original | Unavailable]:
     names: set[str] = set()
     for given in paths:
         top = Path(os.path.expanduser(given))  # noqa: PTH111 - Path.expanduser raises on a name such as ~draft.md
-        for found in _walk(top, visited):
+        for found in _walk(top, visited, skip):
             if isinstance(found, Unavailable):
                 yield found
                 continue
@@ -51,7 +53,7 @@ def read_file(path: Path, name: str) -> bytes:
         raise _refusal(path, error) from error
 
 
-def _walk(path: Path, visited: set[str]) -> Iterator[Path | Unavailable]:
+def _walk(path: Path, visited: set[str], skip: Callable[[Path], bool]) -> Iterator[Path | Unavailable]:
     try:
         real = os.path.realpath(path)
         if real in visited:
@@ -60,13 +62,13 @@ def _walk(path: Path, visited: set[str]) -> Iterator[Path | Unavailable]:
         if not path.is_dir():
             yield path
             return
-        children = [child for child in path.iterdir() if not archives.is_clutter(child.name)]
+        children = [] if skip(path) else [child for child in path.iterdir() if not archives.is_clutter(child.name)]
     except (OSError, ValueError) as error:
         refusal = _refusal(path, error)
         yield Unavailable(_legible(str(path)), refusal.reason, str(refusal))
         return
     for child in sorted(children, key=lambda child: child.name):
-        yield from _walk(child, visited)
+        yield from _walk(child, visited, skip)
 
 
 def _originals_in(path: Path, name: str) -> Iterator[Original | Unavailable]:

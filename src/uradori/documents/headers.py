@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
+from functools import cache
 from itertools import pairwise
 
 from uradori.documents.model import Cell
@@ -23,7 +24,7 @@ _MEASURE = re.compile(rf"(?:[A-Z]{{2,3}}[ $])?{_LEAD}[\d\W]*[^\W\d]{{1,8}}[\d\W]
 class Shape(Enum):
     BLANK = auto()  # a dash, "n/a"
     LABEL = auto()
-    PERIOD = auto()  # 2023, FY2023, 令和5年度
+    PERIOD = auto()  # 2023, FY2023 ($m), 令和5年度予算
     MEASURE = auto()  # 10 mg, 18–24: a value, or the header of a column of values
     NUMBER = auto()
 
@@ -32,7 +33,7 @@ VALUES = (Shape.NUMBER, Shape.MEASURE)
 
 
 def shape_of(text: str) -> Shape:
-    if pattern("period").fullmatch(text):
+    if _period().fullmatch(text):
         return Shape.PERIOD
     if _BARE.fullmatch(text):
         return Shape.MEASURE if _BAND.fullmatch(text) else Shape.NUMBER
@@ -40,6 +41,11 @@ def shape_of(text: str) -> Shape:
         return Shape.MEASURE
     is_blank = pattern("missing").fullmatch(text) or not re.search(r"[\w%％#$€£¥]", text)
     return Shape.BLANK if is_blank else Shape.LABEL
+
+
+@cache
+def _period() -> re.Pattern[str]:
+    return pattern("period", rf"(?:,? ?{pattern('period_note').pattern}){{0,3}}")
 
 
 def shapes_in(row: Row, read: Read) -> dict[int, Shape]:

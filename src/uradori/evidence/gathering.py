@@ -5,13 +5,11 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePosixPath
 
 from uradori.core.claims import Obstacle, Origin, Unavailable
 from uradori.core.errors import UnreadableError, UradoriError
 from uradori.core.progress import Progress, silent
 from uradori.documents import PARSER, kept, ocr, parse
-from uradori.documents.archives import is_clutter
 from uradori.documents.files import Original, originals
 from uradori.documents.model import Document
 from uradori.record.project import Project
@@ -62,7 +60,7 @@ def nothing_read(unavailable: Sequence[Unavailable]) -> NothingReadError:
 
 
 def _opened(sources: Iterable[Given]) -> Iterator[Document | Original | Unavailable]:
-    paths: list[Path] = []
+    paths: list[str] = []
     for source in sources:
         if isinstance(source, Document):
             yield source
@@ -71,20 +69,9 @@ def _opened(sources: Iterable[Given]) -> Iterator[Document | Original | Unavaila
         elif not name:  # an unset shell variable, which as a path would mean the whole working folder
             yield Unavailable(name, Obstacle.NOT_FOUND, "A source's path is empty. Give a file or a folder.")
         else:
-            paths += _around_data_folders(Path(os.path.expanduser(name)))  # noqa: PTH111 - a file may be named ~a.md
-    yield from originals(paths)
-
-
-def _around_data_folders(path: Path) -> list[Path]:
-    """Paths that cover `path`, but for the data folders in it. Opening a live database would drop its locks."""
-    if is_data_folder(path):
-        return []
-    for folder, children, _ in os.walk(path):
-        children[:] = [child for child in children if not is_clutter(child)]
-        if any(is_data_folder(Path(folder, child)) for child in children):
-            inside = sorted(child for child in path.iterdir() if not is_clutter(child.name))
-            return [found for child in inside for found in _around_data_folders(child)]
-    return [path]
+            paths.append(name)
+    # Opening a live database as a file would drop its locks.
+    yield from originals(paths, skip=is_data_folder)
 
 
 class _Reader:
@@ -97,7 +84,7 @@ class _Reader:
         self._parsed: dict[ParseKey, Document] = {}
 
     def read(self, original: Original) -> Document | Unavailable:
-        key = ParseKey(hashlib.sha256(original.data).hexdigest(), self._parser, _suffix_of(original.name))
+        key = ParseKey.of(original.name, hashlib.sha256(original.data).hexdigest(), self._parser)
         known = self._parsed.get(key) or self._kept(original, key)
         try:
             document = known or replace(parse(original.data, original.name), parser=key.parser)
@@ -120,10 +107,6 @@ def _with_true_origin(document: Document, project: Project | None) -> Document:
     """The record knows what a model wrote here, even where the file itself does not say."""
     is_generated = project is not None and project.is_generated(document.sha256)
     return replace(document, origin=Origin.GENERATED) if is_generated else document
-
-
-def _suffix_of(name: str) -> str:
-    return PurePosixPath(name).suffix.lower()
 
 
 def _location_of(original: Original) -> str:

@@ -1,6 +1,7 @@
 """Kept originals, and the parses that evidence points into."""
 
-from typing import NamedTuple
+from pathlib import PurePosixPath
+from typing import NamedTuple, Self
 
 from uradori.core.claims import Origin
 from uradori.core.errors import UradoriError
@@ -24,7 +25,11 @@ class Source(NamedTuple):
 class ParseKey(NamedTuple):
     original: str
     parser: str
-    suffix: str
+    suffix: str  # where the bytes could be several formats, the name decides
+
+    @classmethod
+    def of(cls, name: str, sha256: str, parser: str) -> Self:
+        return cls(sha256, parser, PurePosixPath(name).suffix.lower())
 
 
 def keep(store: Store, scope: Scope, name: str, content: Content, origin: Origin, location: str) -> str:

@@ -52,7 +52,7 @@ class Digging:
             raise UradoriError(f"Dig needs a question of at most {_LONGEST_QUESTION:,} characters. Ask in a sentence.")
         gathered = gather(sources, project, progress)
         if not gathered.documents:
-            raise UradoriError(nothing_read(gathered.unavailable))
+            raise nothing_read(gathered.unavailable)
         digging = cls(project, project.start_job("dig", {"question": question, "model": model}), gathered)
         digging._save("gathered", steps.dump_gathered(gathered))
         digging._search(progress)

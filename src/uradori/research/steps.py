@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import partial
-from pathlib import PurePosixPath
 from typing import Any
 
 from uradori.core.claims import Obstacle, Origin, Unavailable
@@ -55,7 +54,7 @@ def load_passages(saved: Sequence[dict[str, Any]], documents: Sequence[Document]
 
 def _document(project: Project, name: str, sha256: str, parser: str, origin: str) -> Document:
     """The very parse that the saved positions index."""
-    parse = project.kept_parse(ParseKey(sha256, parser, PurePosixPath(name).suffix.lower()))
+    parse = project.kept_parse(ParseKey.of(name, sha256, parser))
     if parse is None:
         raise UradoriError(f"The record does not hold {name} as this Dig read it. Ask the question again.")
     return replace(kept.load(parse, name, partial(project.read, sha256)), origin=Origin(origin))
