@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 
 from uradori.core.errors import UradoriError
 from uradori.documents.exports import MARK
-from uradori.research.answers import as_block
+from uradori.research.answers import as_block, as_quote
 from uradori.research.dig import dig
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "sources"
@@ -60,10 +60,18 @@ def test_a_passages_own_markers_and_markup_stay_text(project, folder):
     assert {claim.status for claim in result.claims} == {"verified"}
 
 
+@pytest.mark.parametrize("words", ["permit 30**45", "in the [21st] century", "as <adult, child> pairs", "at p < .05*"])
+def test_a_sign_that_starts_no_markup_is_quoted_as_it_stands(project, folder, words):
+    sentence = f"The ferry carried passengers {words} and more."
+    result = dig(project, QUESTION, folder({"ferry.txt": sentence}))
+    assert [(claim.text, claim.status) for claim in result.claims if claim.kind == "quote"] == [(sentence, "verified")]
+
+
+@pytest.mark.parametrize("escape", [as_block, as_quote])
 @given(st.lists(st.sampled_from([*"\\`*_~&<>[]()#!:;+-=|.1a ", "amp;", "to do", "```", "---", "あ"])).map("".join))
-def test_any_words_show_as_themselves_in_a_block_quote(words):
+def test_any_words_show_as_themselves_in_a_block_quote(escape, words):
     words = words.strip()
-    tokens = MarkdownIt().enable("strikethrough").parse(f"> {as_block(words)} [1]")
+    tokens = MarkdownIt().enable("strikethrough").parse(f"> {escape(words)} [1]")
     assert [token.type for token in tokens[:3]] == ["blockquote_open", "paragraph_open", "inline"]
     assert [(child.type, child.content) for child in tokens[2].children] == [("text", f"{words} [1]".strip())]
 

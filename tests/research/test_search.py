@@ -61,6 +61,16 @@ def test_neighbouring_sentences_are_quoted_as_one_line():
     ]
 
 
+def test_the_best_passage_comes_with_the_sentences_that_name_its_subject():
+    source = (
+        "# 霧笛号\n\n霧笛号は町営の船である。\n\n港は狭い。\n\n造ったのは浜田造船だ。1962年に進水し、翌春から就航した。"
+    )
+    assert found("1962年に進水し、翌春から就航したのは？", source) == [
+        "造ったのは浜田造船だ。1962年に進水し、翌春から就航した。",
+        "霧笛号は町営の船である。",
+    ]
+
+
 def test_a_wrapped_japanese_line_is_joined_without_a_space():
     assert found("人口は？", "町の人口は4,200人\nを超える。") == ["町の人口は4,200人を超える。"]
 

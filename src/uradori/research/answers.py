@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from uradori.documents.model import Span
+from uradori.documents import draft_from_text
+from uradori.documents.model import Role, Span
 from uradori.research.excerpts import Excerpt
 from uradori.research.languages import phrase
 
@@ -12,6 +13,8 @@ from uradori.research.languages import phrase
 _INLINE = re.compile(
     r"[\\`*]|(?<![^\W_])_|_(?![^\W_])|~(?=~)|&(?=#?\w+;)|<(?=[A-Za-z/!?])|\[(?![a-z ]{2,}\](?![(\[:]))"
 )
+# What needs no partner: a marker that could pass for the answer's own, and the start of a quote or of raw HTML.
+_ALONE = re.compile(r"\[[\^@]|\[[^\]]*\d(?!\d|st|nd|rd|th)|\][(\[:]|^[<>]|<[!?]")
 _OPENING = re.compile(r"^[#>]|^[-+](?=[-\s]|$)")
 _ORDINAL = re.compile(r"^\d+(?=[.)](?:\s|$))")
 
@@ -26,7 +29,7 @@ class Answer:
 
 def quoted_answer(lead: str, excerpts: Sequence[Excerpt], names: Sequence[str], language: str) -> Answer:
     cited = tuple(dict.fromkeys(excerpt.source for excerpt in excerpts))
-    quotes = [f"> {as_block(excerpt.text)} [{cited.index(excerpt.source) + 1}]" for excerpt in excerpts]
+    quotes = [f"> {as_quote(excerpt.text)} [{cited.index(excerpt.source) + 1}]" for excerpt in excerpts]
     return Answer("\n\n".join([lead, *quotes, *source_list(cited, names, language)]) + "\n", cited)
 
 
@@ -44,3 +47,12 @@ def as_text(words: str) -> str:
 def as_block(words: str) -> str:
     """Markdown that shows as `words`, at the start of a line."""
     return _ORDINAL.sub(r"\g<0>\\", _OPENING.sub(r"\\\g<0>", as_text(words)))
+
+
+def as_quote(words: str) -> str:
+    """Like `as_block`, for words that fill a paragraph: a sign with no partner in them starts nothing."""
+    if (escaped := as_block(words)) == words or _ALONE.search(words):
+        return escaped
+    plain = draft_from_text(line := f"{words} [1]")
+    is_paragraph = [(block.role, block.start, block.end) for block in plain.blocks] == [(Role.PARAGRAPH, 0, len(line))]
+    return words if is_paragraph and not (plain.markup or plain.barred) else escaped

@@ -1,12 +1,13 @@
 """The passages that bear on a question, or none."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from uradori.core.claims import Origin
 from uradori.core.progress import Progress, silent
-from uradori.documents.model import Bar, Barred, Document, Table
+from uradori.documents.model import Bar, Barred, Document, Table, touching
 from uradori.research.languages import language_of, vocabulary
 from uradori.research.passages import Passage, paragraphs
 from uradori.research.ranking import Held, Match, held_in, rank
@@ -15,6 +16,7 @@ from uradori.research.terms import Terms
 _CLOSE = 0.5  # of the best score: a passage or a document below it is beside the point
 _CLOSE_ROW = 0.9  # of its table's best row: the header alone makes every row a fair match
 _QUOTED, _QUOTED_CHARACTERS = 10, 900  # what a person reads at a glance
+_BESIDE = (-1, 1, -2, 2)  # sentences from the best one
 _OFFERED = 150  # passages, to a model
 
 
@@ -78,6 +80,7 @@ def _chosen(question: str, matches: Sequence[Match], for_model: bool) -> Finding
     if not any(match.coverage >= least_coverage for match in close[:_QUOTED]):
         return Findings()
     best = _at_a_glance(close)
+    best += tuple(_setting(best, matches))
     if not for_model:
         return Findings(best)
     # A model also gets the rest of a matching document, where the answer may stand in other words.
@@ -97,3 +100,31 @@ def _at_a_glance(matches: Sequence[Match]) -> tuple[Passage, ...]:
         if match.score >= _CLOSE_ROW * best_row:
             chosen.setdefault(passage.text, passage)
     return tuple(chosen.values())
+
+
+def _setting(chosen: Sequence[Passage], matches: Sequence[Match]) -> Iterator[Passage]:
+    """As far as there is room, what the best passage leans on.
+
+    A sentence leaves unsaid what was named before it, in Japanese most of all, and that is often what was asked.
+    """
+    room = _QUOTED_CHARACTERS - sum(len(passage.text) for passage in chosen)
+    for passage in _leaned_on(chosen[0], [match.passage for match in matches]):
+        if len(passage.text) <= room and passage.text not in (each.text for each in chosen):
+            room -= len(passage.text)
+            yield passage
+
+
+def _leaned_on(best: Passage, passages: Sequence[Passage]) -> list[Passage]:
+    """The sentences beside it, nearest first, and an opening sentence that says what the title names."""
+    if best.is_row:
+        return []
+    document = best.document
+    prose = sorted(
+        (each for each in passages if each.document is document and not each.is_row), key=attrgetter("start")
+    )
+    at = prose.index(best)
+    beside = [prose[at + step] for step in _BESIDE if 0 <= at + step < len(prose)]
+    block = touching(document.blocks, best.start, best.end)
+    paragraph = [each for each in beside if touching(block, each.start, each.end)]
+    opening = prose[:1] if document.title and document.title.casefold() in prose[0].text.casefold() else []
+    return list(dict.fromkeys(paragraph + opening))
