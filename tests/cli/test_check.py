@@ -88,3 +88,17 @@ def test_a_saved_draft_can_be_checked_again_by_its_ref(uradori):
     Path("draft.md").unlink()
     assert uradori("check", "draft.md@1", "--source", "papers", "--json").json["claims"] == saved["claims"]
     assert uradori("artifacts", "cat", "draft.md.check.json").json["claims"] == saved["claims"]
+
+
+def test_a_line_end_inside_a_word_is_not_shown(uradori):
+    Path("log.md").write_text(
+        "The sub\u00adsidy was 430 dollars.\n\n図書館の来館者数は\n120人だった。\n", encoding="utf-8"
+    )
+    Path("note.md").write_text("The subsidy was 340 dollars.\n\n図書館の来館者数は210人だった。\n", encoding="utf-8")
+    shown = uradori("check", "note.md", "--source", "log.md").out
+    assert "source  The subsidy was 430 dollars." in shown
+    assert "source  図書館の来館者数は120人だった。" in shown
+
+
+def test_a_folder_given_as_the_draft_is_called_one(uradori):
+    assert uradori("check", "papers") == (2, "", "papers is a folder. Give the path of a saved file.\n")

@@ -49,3 +49,12 @@ def test_a_model_that_cannot_be_reached_exits_with_2_and_says_what_was_kept(urad
     assert ran.code == 2
     assert ran.json["artifact"]["name"] in ran.err.splitlines()[-1]
     assert len(uradori("sources", "list", "--json").json["sources"]) == 2
+
+
+def test_a_verified_quote_is_shown_with_its_place_and_numbers_and_not_over_again(uradori):
+    checked = uradori("dig", QUESTION, "--from", "papers").out.split("Checked by program")[1].split("\n\n")[0]
+    assert checked.splitlines()[1:] == [
+        "✓ verified  The trial enrolled 412 patients.  (exact)",
+        "    source  trial.txt, line 1",
+        "    numbers 412",
+    ]

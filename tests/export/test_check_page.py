@@ -72,3 +72,10 @@ def test_overlapping_claims_lose_no_text_and_each_gets_one_symbol(text, data):
     assert sorted(index for piece in pieces for index in piece.ending) == list(range(len(claims)))
     for index, claim in enumerate(claims):
         assert "".join(piece.text for piece in pieces if index in piece.claims) == claim.text.replace("\n", "")
+
+
+def test_a_verified_citation_does_not_say_that_the_source_agrees(tmp_path):
+    (tmp_path / "report.md").write_text("Fog is common.")
+    result = uradori.check_text("The sea is calm [1].\n\n## References\n\n[1] report.md\n", tmp_path)
+    reasons = lxml.html.fromstring(check_page([result])).find_class("why")
+    assert [reason.text for reason in reasons] == ["the cited work is among the sources"]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from uradori.cli.options import Shared, shared_options
-from uradori.cli.output import content_json, show_bytes, show_json, show_table
+from uradori.cli.output import show_content, show_json, show_table
 
 if TYPE_CHECKING:
     from uradori.record.artifacts import Version
@@ -40,10 +40,7 @@ def cat(shared: Shared, ref: str) -> None:
     """Write a version's bytes to standard output. REF is NAME, NAME@N or a version's id."""
     with shared.open_project() as project:
         version = project.resolve(ref)
-        if shared.as_json:
-            show_json(version._asdict() | content_json(project.read(version.sha256)))
-        else:
-            show_bytes(project.stream(version.sha256))
+        show_content(version._asdict(), project.stream(version.sha256), shared.as_json)
 
 
 def _show(shared: Shared, key: str, found: "list[Version]") -> None:

@@ -72,15 +72,17 @@ def show_json(shape: dict[str, Any]) -> None:
     click.echo(inert(json.dumps(marked(shape), ensure_ascii=not is_utf8, indent=2)))
 
 
-def show_bytes(chunks: Iterable[bytes]) -> None:
-    """The exact bytes for a file or a pipe, and inert text for a terminal."""
-    if sys.stdout.isatty():
+def show_content(described: dict[str, Any], chunks: Iterable[bytes], as_json: bool) -> None:
+    """The exact bytes for a file or a pipe, inert text for a terminal, and in JSON their description too."""
+    if as_json:
+        show_json(described | _content_json(b"".join(chunks)))
+    elif sys.stdout.isatty():
         click.echo(inert(b"".join(chunks).decode("utf-8", "replace")))
     else:
         sys.stdout.buffer.writelines(chunks)
 
 
-def content_json(content: bytes) -> dict[str, str]:
+def _content_json(content: bytes) -> dict[str, str]:
     import base64
 
     try:

@@ -1,12 +1,13 @@
 """A check and a Dig as lines for a terminal."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from uradori.cli.output import inert, styled
-from uradori.core.claims import Claim, Status, Unavailable
+from uradori.core.claims import Claim, Evidence, Kind, Status, Unavailable
 from uradori.evidence.results import CheckResult
-from uradori.export.wording import SYMBOLS, Excerpt, counts, excerpt, source_words, words, worst_first
+from uradori.export.wording import SYMBOLS, Excerpt, counts, excerpt, source_words, why, words, worst_first
 
 if TYPE_CHECKING:
     from uradori.research.result import Dig
@@ -35,14 +36,28 @@ def dig_report(dig: "Dig") -> Iterator[str]:
     yield inert(dig.answer.strip())
     yield ""
     yield f"{styled('Checked by program', bold=True)}: {_counts(dig.claims)}"
-    for claim in worst_first(dig.claims):
-        yield _headline(claim)
-        yield from _grounds(claim)
+    yield from _dig_claims(dig.claims)
     yield from _section("Sources", [f"[{n}] {s.source} ({s.sha256[:12]})" for n, s in enumerate(dig.sources, 1)])
     yield from _section("Could not be read", _unavailable(dig.unavailable))
     yield from _section("Not read", _not_read(dig))
     yield ""
     yield styled(f"Saved as {dig.artifact.name}@{dig.artifact.version}")
+
+
+def _dig_claims(claims: Sequence[Claim]) -> Iterator[str]:
+    """Nothing is said twice: a verified quote is its own evidence and its numbers', and sources have their own list."""
+    quotes = [claim for claim in claims if claim.kind is Kind.QUOTE and claim.status is Status.VERIFIED]
+    numbers = [claim for claim in claims if claim.kind is Kind.NUMBER and claim.status is Status.VERIFIED]
+    quoted = {quote: [each for each in numbers if quote.start <= each.start < quote.end] for quote in quotes}
+    for claim in worst_first(claims):
+        if claim in quoted:
+            yield _headline(claim)
+            yield from dict.fromkeys(f"    source  {_where(evidence)}" for evidence in claim.evidence)
+            if quoted[claim]:
+                yield f"    numbers {styled(' | '.join(number.text for number in quoted[claim]))}"
+        elif claim.status is not Status.VERIFIED or (claim in numbers and claim not in chain(*quoted.values())):
+            yield _headline(claim)
+            yield from _grounds(claim)
 
 
 def _counts(claims: Sequence[Claim]) -> str:
@@ -72,11 +87,14 @@ def _headline(claim: Claim) -> str:
 
 def _grounds(claim: Claim) -> Iterator[str]:
     for evidence in claim.evidence:
-        where = ", ".join(filter(None, (evidence.source, evidence.place, evidence.label)))
         yield f"    source  {_highlighted(source_words(evidence, _REACH), claim.status)}"
-        yield f"            {styled(where, dim=True)}"
+        yield f"            {_where(evidence)}"
     if claim.note or claim.status is not Status.VERIFIED:
-        yield f"    why     {styled(claim.note or words()['reason'][claim.reason])}"
+        yield f"    why     {styled(claim.note or why(claim, words()))}"
+
+
+def _where(evidence: Evidence) -> str:
+    return styled(", ".join(filter(None, (evidence.source, evidence.place, evidence.label))), dim=True)
 
 
 def _highlighted(shown: Excerpt, status: Status) -> str:
@@ -91,7 +109,7 @@ def _section(title: str, items: Sequence[str]) -> Iterator[str]:
 
 
 def _unavailable(sources: Sequence[Unavailable]) -> list[str]:
-    return [f"{source.source} ({source.reason}): {source.message}" for source in sources]
+    return [f"{each.message or each.source} ({each.reason})" for each in sources]
 
 
 def _not_read(dig: "Dig") -> list[str]:

@@ -3,7 +3,7 @@
 import click
 
 from uradori.cli.options import Shared, shared_options
-from uradori.cli.output import content_json, show_bytes, show_json, show_table
+from uradori.cli.output import show_content, show_json, show_table
 
 
 @click.group()
@@ -31,7 +31,4 @@ def get(shared: Shared, sha256: str) -> None:
     """Write an original's bytes to standard output. The start of its hash is enough."""
     with shared.open_project() as project:
         source = project.source(sha256)
-        if shared.as_json:
-            show_json(source._asdict() | content_json(project.read(source.sha256)))
-        else:
-            show_bytes(project.stream(source.sha256))
+        show_content(source._asdict(), project.stream(source.sha256), shared.as_json)

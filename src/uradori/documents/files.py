@@ -46,7 +46,8 @@ def read_file(path: Path, name: str) -> bytes:
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
-            raise UnreadableError(f"{name} is not an ordinary file. Give the path of a saved file.")
+            kind = "a folder" if stat.S_ISDIR(status.st_mode) else "not an ordinary file"
+            raise UnreadableError(f"{name} is {kind}. Give the path of a saved file.")
         limits.check_size(name, status.st_size, limits.FILE_BYTES)
         return path.read_bytes()
     except (OSError, ValueError) as error:

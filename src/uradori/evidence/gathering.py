@@ -54,7 +54,8 @@ def gather(
 def nothing_read(unavailable: Sequence[Unavailable]) -> NothingReadError:
     """The error to raise, as it is, when no source gave a document."""
     if not unavailable:
-        return NothingReadError("The sources hold no document, drafts aside. Give other files or folders.", ())
+        message = "The sources hold no document; drafts and data folders do not count. Give other files or folders."
+        return NothingReadError(message, ())
     others = f" ({len(unavailable) - 1} more could not be read either.)" if len(unavailable) > 1 else ""
     return NothingReadError(f"No source could be read. {unavailable[0].message}{others}", unavailable)
 

@@ -30,6 +30,7 @@ def check_page(results: Sequence[CheckResult]) -> bytes:
         symbols=wording.SYMBOLS,
         counts=wording.counts,
         source_words=wording.source_words,
+        why=wording.why,
         marked_lines=marked_lines,
         mark=MARK,
         style=style,

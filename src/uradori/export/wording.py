@@ -8,7 +8,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from uradori.core.claims import Claim, Evidence, Status
+from uradori.core.claims import Claim, Evidence, Kind, Reason, Status
+from uradori.evidence.wrapping import unwrapped
 
 # In the order in which they are shown: the worst first.
 SYMBOLS = {Status.CONTRADICTED: "✗", Status.UNVERIFIED: "?", Status.VERIFIED: "✓"}
@@ -25,6 +26,12 @@ def words(language: str = "en") -> dict[str, Any]:
     return dict(tomllib.loads(files(__package__).joinpath("wording.toml").read_text("utf-8"))[language])
 
 
+def why(claim: Claim, said: dict[str, Any]) -> str:
+    """A claim's reason in the words `said`. That a cited work is in hand does not mean that it agrees."""
+    in_hand = claim.kind is Kind.CITATION and claim.reason is Reason.EXACT
+    return str(said["cited_in_hand"] if in_hand else said["reason"][claim.reason])
+
+
 def counts(claims: Iterable[Claim]) -> dict[Status, int]:
     tally = Counter(claim.status for claim in claims)
     return {status: tally[status] for status in SYMBOLS}
@@ -36,7 +43,9 @@ def worst_first(claims: Iterable[Claim]) -> list[Claim]:
 
 def excerpt(text: str, start: int, end: int, reach: int) -> Excerpt:
     """A stretch of `text` on one line, with at most `reach` characters to either side."""
-    before, found, after = (re.sub(r"\s+", " ", part) for part in (text[:start], text[start:end], text[end:]))
+    before, found, after = (
+        re.sub(r"\s+", " ", unwrapped(part)) for part in (text[:start], text[start:end], text[end:])
+    )
     before, after = before.lstrip(), after.rstrip()
     return Excerpt(
         before if len(before) <= reach else "…" + before[-reach:],

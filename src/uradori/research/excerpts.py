@@ -4,13 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from uradori.checking.reading import CJK
 from uradori.documents.model import Bar, Document, Markup, Span, touching
+from uradori.evidence.wrapping import unwrapped
 from uradori.research.passages import Passage
 
-_JAPANESE = f"{CJK}、。，．「」『』（）"
-# Line ends that stand inside a word: after a hyphen, and anywhere in Japanese.
-_WRAP = re.compile(rf"\u00ad\s*|(?<=[^\W\d]-)\n(?=\w)|(?<=[{_JAPANESE}]) *\n *|\n(?=[{_JAPANESE}])")
 _SPACE = re.compile(r"(?:[^\S\t\u3000]|[\x00-\x08\x0e-\x1f\x7f-\x9f])+")
 
 
@@ -60,4 +57,4 @@ def _words(document: Document, span: Span) -> str:
     for change in sorted([*layout.markup, *hidden]):
         pieces += [document.text[at : change.start], change.shown if change.start >= at else ""]
         at = max(at, change.end)
-    return _SPACE.sub(" ", _WRAP.sub("", "".join(pieces) + document.text[at : span.end])).strip()
+    return _SPACE.sub(" ", unwrapped("".join(pieces) + document.text[at : span.end])).strip()
