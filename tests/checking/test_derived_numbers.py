@@ -1,7 +1,10 @@
 import pytest
 from marked_drafts import claim_on
 
-PROSE = "Revenue was $400 million in 2022 and $430 million in 2023. Osaka has 120 shops and Kobe has 80 shops. Of 200 patients, 45 relapsed."
+PROSE = (
+    "Revenue was $400 million in 2022 and $430 million in 2023. "
+    "Osaka has 120 shops and Kobe has 80 shops. Of 200 patients, 45 relapsed."
+)
 TABLE = "Revenue\ncity,2022,2023\nOsaka,400,430\nKobe,360,215\nNara,40,55\n"
 RATES = "The approval rate was 41.5% in 2022 and 44.0% in 2023."
 JAPANESE = "2022年度の売上高は400億円だった。2023年度の売上高は430億円だった。"

@@ -241,7 +241,10 @@ def test_a_draft_that_fits_two_values_equally_verifies_neither():
     assert (claim.reason, len(claim.evidence)) == ("other-context", 2)
 
 
-DATED = "Published 12 March 2021\n\nAcme opened its Leeds plant last year. It announced a dividend today. Its founder was born in York."
+DATED = (
+    "Published 12 March 2021\n\nAcme opened its Leeds plant last year. It announced a dividend today. "
+    "Its founder was born in York."
+)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,10 @@ from marked_drafts import claim_on, verdict_on
 
 CITIES = "city,revenue\nOsaka,430\nKobe,340\n"
 YEARS = "Revenue by city (millions of yen)\ncity,2022,2023\nOsaka,400,430\nKobe,360,340\nTotal,760,770\n"
-LONG = "country,year,indicator,value\nPeru,2019,literacy,94.1\nPeru,2020,literacy,94.5\nChile,2019,literacy,96.4\nPeru,2019,turnout,74.6\n"
+LONG = (
+    "country,year,indicator,value\nPeru,2019,literacy,94.1\nPeru,2020,literacy,94.5\n"
+    "Chile,2019,literacy,96.4\nPeru,2019,turnout,74.6\n"
+)
 STACKED = """<table><caption>Smoking rate (%)</caption>
 <tr><th rowspan=2>Age</th><th colspan=2>Men</th><th colspan=2>Women</th></tr>
 <tr><th>2010</th><th>2020</th><th>2010</th><th>2020</th></tr>

@@ -33,7 +33,8 @@ def _plain_forms() -> dict[int, str]:
         *range(0x2000, 0x2009),
     ]
     forms = {code: unicodedata.normalize("NFKC", chr(code)) for code in codes}
-    return forms | str.maketrans({"’": "'", "‘": "'", "‐": "-", "‑": "-", "〜": "~", "µ": "μ"}) | str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
+    typeset = zip("’‘‐‑〜µ₀₁₂₃₄₅₆₇₈₉", "''--~μ0123456789", strict=True)
+    return forms | {ord(character): form for character, form in typeset}
 
 
 def plain(text: str) -> str:

@@ -17,7 +17,7 @@ _LETTER = r"A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0370-\u052f\uac00-\ud
 CAMEL = r"(?:[A-Z][a-z]{2,}|[a-z]{3,})(?=[A-Z][a-z]{2})"  # the first word of bodyMass, as data files name things
 _WORD = rf"(?:[A-Z]\.)+[A-Z](?![a-z])|{CAMEL}|[{_LETTER}0-9]+(?:'(?!(?:s|t|ll|re|ve|d|m)\b)[{_LETTER}]+)*"
 _TOKEN = re.compile(
-    rf"[A-Za-z]+(?=n't)|n't|w/o|'(?:s|ll|re|ve|d|m)\b|[Nn]on-[a-z]+|{_WORD}|--|[%&{re.escape(''.join(PUNCTUATION))}]"
+    rf"[A-Za-z]+(?=n't)|n't|w/o|'(?:s|ll|re|ve|d|m)\b|[Nn]on-[A-Za-z]+|{_WORD}|--|[%&{re.escape(''.join(PUNCTUATION))}]"
 )
 _COMMON_ENDING = re.compile(r"...(?:ly|ing|ed|[ts]ions?|ments?|ity|ities|ness|[ae]nce|ists|ers|ants|ents|als)$")
 _SYMBOLS = {"US": "usa", "%": "share"}  # which the lower-case word lists cannot tell
@@ -54,25 +54,31 @@ def concept_of(word: str) -> str:
 
 def settled(sentence: list[Word]) -> Iterator[Word]:
     """The words of a sentence, with what only their neighbours can tell."""
-    for index, word in enumerate(sentence):
-        following = sentence[index + 1] if index + 1 < len(sentence) else None
-        if word.part is Part.NAME and word.text.isascii() and _is_common(word, index, following):
+    for before, word, following in zip([None, *sentence], sentence, [*sentence[1:], None], strict=False):
+        if word.part is Part.NAME and not word.is_japanese and _is_common(word, before, following):
             word = replace(word, part=_part_in_lower_case(word.text.lower()))
-        if word.text.lower() in ("up", "down") and not _is_movement(sentence, index):
-            word = replace(word, part=Part.FUNCTION, concept="")
-        elif word.part is Part.VERB and word.text.lower().endswith("ing") and following and following.part is Part.NOUN:
-            is_modifier = not index or sentence[index - 1].text in ("the", "its", "their", "'s", "of", "total")
-            word = replace(word, part=Part.NOUN) if is_modifier else word  # "advertising revenue"
-        elif word.text == "fall" and index and sentence[index - 1].text in ("in", "last", "this", "next"):
-            word = replace(word, concept="")  # the season
-        elif word.concept == "forecast" and index and sentence[index - 1].text in ("as", "than"):
-            word = replace(word, concept="")  # "as expected" tells of what came true
-        elif word.part is Part.NEGATION and following and following.text in word_list("en", "not_negated"):
-            word = replace(word, part=Part.FUNCTION)
-        yield word
+        yield _in_company(word, before, following)
 
 
-def _is_common(word: Word, index: int, following: Word | None) -> bool:
+def _in_company(word: Word, before: Word | None, following: Word | None) -> Word:
+    def follows(name: str) -> bool:
+        return before is not None and before.is_in(name)
+
+    if word.text.lower() in ("up", "down"):
+        # "Up 5%" is a movement; "made up 5%" and "broke down" are not.
+        moves = following is not None and (following.part is Part.NUMBER or following.is_in("after_up_or_down"))
+        return word if moves and not follows("phrasal_verbs") else replace(word, part=Part.FUNCTION, concept="")
+    if (word.text == "fall" and follows("before_seasons")) or (word.concept == "forecast" and follows("hindsight")):
+        return replace(word, concept="")
+    if word.part is Part.NEGATION and following is not None and following.is_in("not_negated"):
+        return replace(word, part=Part.FUNCTION)
+    is_gerund = word.part is Part.VERB and word.text.endswith("ing")
+    if is_gerund and following and following.part is Part.NOUN and (before is None or follows("before_modifiers")):
+        return replace(word, part=Part.NOUN)  # "advertising revenue"
+    return word
+
+
+def _is_common(word: Word, before: Word | None, following: Word | None) -> bool:
     """Whether a capital comes only from the word's place in the sentence, or from an abbreviation such as GDP."""
     if following is not None and following.part is Part.NAME:
         return False
@@ -80,16 +86,7 @@ def _is_common(word: Word, index: int, following: Word | None) -> bool:
         return False
     if word.text.isupper():
         return bool(word.concept)
-    return index == 0 and bool(word.concept or _COMMON_ENDING.search(word.text))
-
-
-def _is_movement(sentence: list[Word], index: int) -> bool:
-    """ "Up 5%" is one; "made up 5%" and "broke down" are not."""
-    before = sentence[index - 1].keys[0] if index else ""
-    after = sentence[index + 1 : index + 2]
-    return before not in word_list("en", "phrasal_verbs") and any(
-        word.part is Part.NUMBER or word.text in ("by", "from", "to", "on", "slightly", "sharply") for word in after
-    )
+    return before is None and bool(word.concept or _COMMON_ENDING.search(word.text))
 
 
 def _part_in_lower_case(word: str) -> Part:

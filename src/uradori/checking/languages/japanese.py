@@ -127,3 +127,13 @@ def characters(word: str) -> str:
 def is_per_one(text: str, start: int) -> bool:
     """Whether the number at `start` is the 1 of 1人当たり, which says "per" and claims nothing."""
     return bool(_PER_ONE.match(text, start))
+
+
+def is_article(text: str, start: int) -> bool:
+    """第5条, which is no part of the word that follows it."""
+    return text.startswith("第", start)
+
+
+def is_movement(text: str, first_end: int, last_end: int) -> bool:
+    """Whether two numbers are 3%から5%に, and not the range 3%から5%."""
+    return "から" in text[first_end:last_end] and text.startswith(("に", "へ"), last_end)

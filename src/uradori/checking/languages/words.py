@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from uradori.checking.languages import listed
+
 
 class Part(Enum):
     NUMBER = auto()
@@ -23,7 +25,8 @@ class Part(Enum):
     CLOSE = auto()
 
 
-SUBSTANCE = frozenset({Part.NAME, Part.NOUN, Part.VERB})
+NOMINAL = frozenset({Part.NAME, Part.NOUN})
+SUBSTANCE = NOMINAL | {Part.VERB}
 CONTENT = SUBSTANCE | {Part.LIGHT, Part.NUMBER}
 BREAKS = frozenset({Part.COMMA, Part.AND, Part.CONTRAST})
 PUNCTUATION = {
@@ -32,6 +35,7 @@ PUNCTUATION = {
     **dict.fromkeys("([〔【", Part.OPEN),
     **dict.fromkeys(")]〕】", Part.CLOSE),
 }
+TOPIC = "は"  # the particle of a Japanese subject; が counts as it
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,28 +48,32 @@ class Word:
     concept: str = ""  # shared by its synonyms, in every language
     compound: str = ""  # the key of the hyphenated word that it is half of: fine-tuned is finetuned
 
+    @property
+    def is_japanese(self) -> bool:
+        return self.text[-1] >= "\u3000"
+
+    def is_in(self, word_list: str) -> bool:
+        return self.text.lower() in listed(word_list) or (self.keys[0] in listed(word_list) and len(self.keys) == 1)
+
+    def is_like(self, other: "Word") -> bool:
+        return self.keys == other.keys or (self.concept != "" and self.concept == other.concept)
+
 
 def quoted(words: Sequence[Word]) -> str:
-    return "“" + (" " if words[0].text.isascii() else "").join(word.text for word in words) + "”"
+    return "“" + ("" if words[0].is_japanese else " ").join(word.text for word in words) + "”"
 
 
-def governor(words: Sequence[Word], index: int) -> str:
+def governor(words: Sequence[Word], at: int) -> str:
     """The preposition before a word's phrase or the particle after it; nothing for an English subject."""
-    step = (
-        -1
-        if words[index].text.isascii() and not any(not word.text.isascii() for word in words[index + 1 : index + 2])
-        else 1
-    )
-    while 0 <= (index := index + step) < len(words):
+    is_japanese = any(word.is_japanese for word in words[at : at + 2])
+    for index in range(at + 1, len(words)) if is_japanese else range(at - 1, -1, -1):
         word = words[index]
         if word.part is Part.PREPOSITION:
-            return word.text.lower() if word.text.isascii() else word.keys[0].replace("が", "は")
-        if (
-            word.text in ("and", "&")
-            and index
-            and words[index - 1].part is words[min(index + 1, len(words) - 1)].part is Part.NAME
-        ):
-            continue
-        if word.part not in (Part.NAME, Part.NOUN, Part.NUMBER) and word.text not in ("the", "a", "an", "its", "their"):
+            return word.keys[0].replace("が", TOPIC) if word.is_japanese else word.text.lower()
+        joins_names = (
+            word.part is Part.AND and [w.part for w in words[max(0, index - 1) : index + 2 : 2]] == [Part.NAME] * 2
+        )
+        is_determiner = word.is_in("determiners") and not word.is_in("possessives")
+        if not (word.part in NOMINAL or word.part is Part.NUMBER or is_determiner or (joins_names and not is_japanese)):
             break
     return ""

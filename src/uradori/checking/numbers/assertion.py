@@ -6,14 +6,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from uradori.checking.draft import Draft, Scope
+from uradori.checking.grammar.clauses import is_verb, subject_before
+from uradori.checking.grammar.movement import Movement, movement_of
+from uradori.checking.grammar.sentence import Mention, Sentence, analyse, sentence_of, terms_of
+from uradori.checking.grammar.weights import FIRM, FOREIGN
 from uradori.checking.languages.words import CONTENT, SUBSTANCE, Part, Word, governor
-from uradori.checking.numbers.attachment import FOREIGN
 from uradori.checking.numbers.calendar import bare_months
-from uradori.checking.numbers.clauses import is_verb, subject_before
-from uradori.checking.numbers.grid import Grid
-from uradori.checking.numbers.movement import Movement, movement_of
-from uradori.checking.numbers.sentence import Mention, Sentence, analyse, sentence_of, terms_of
 from uradori.checking.numbers.source import decimal_mark_in
+from uradori.checking.numbers.tables.grid import Grid
 from uradori.checking.quantities.model import Quantity
 from uradori.checking.reading import read_text
 from uradori.documents.model import Role, Span, Table
@@ -43,6 +43,10 @@ class Assertion:
     @cached_property
     def movement(self) -> Movement:
         return movement_of(self.mention)
+
+    @property
+    def is_loss(self) -> bool:
+        return self.mention.has("loss", FIRM) or self.mention.has("deficit", FIRM)
 
     @cached_property
     def cues(self) -> tuple[Cue, ...]:

@@ -60,7 +60,7 @@ def relative_dates(text: str, today: datetime.date) -> Iterator[Quantity]:
     for match in _relative().finditer(text):
         years, *rest = _offsets()[match[0].lower()]
         if len(rest) == 2:
-            yield _dated(match, _when(today + datetime.timedelta(days=rest[1])))
+            yield _dated(match, when_of(today + datetime.timedelta(days=rest[1])))
         elif rest:
             year, month = divmod(today.year * 12 + today.month - 1 + rest[0], 12)
             yield _dated(match, When(year, month + 1))
@@ -70,7 +70,7 @@ def relative_dates(text: str, today: datetime.date) -> Iterator[Quantity]:
         # The coming one in a sentence that looks ahead, otherwise the last.
         ahead = (_WEEKDAYS.index(match[1]) - today.weekday()) % 7
         days = ahead if looks_ahead(text) else -(-ahead % 7)
-        yield _dated(match, _when(today + datetime.timedelta(days=days)))
+        yield _dated(match, when_of(today + datetime.timedelta(days=days)))
 
 
 def bare_months(text: str) -> Iterator[Quantity]:
@@ -132,7 +132,7 @@ def _day(when: When) -> datetime.date | None:
         return None
 
 
-def _when(day: datetime.date) -> When:
+def when_of(day: datetime.date) -> When:
     return When(day.year, day.month, day.day)
 
 

@@ -1,19 +1,18 @@
 """From what the prose, the tables and the arithmetic say, to one claim for each number."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
-from uradori.checking.bars import bar_on
 from uradori.checking.consistency import inconsistencies
 from uradori.checking.draft import Draft
+from uradori.checking.grammar.weights import NEAR
 from uradori.checking.numbers.assertion import Assertion, assertions
 from uradori.checking.numbers.candidate import Verdict
-from uradori.checking.numbers.cells import in_tables
 from uradori.checking.numbers.derived import says_derived
-from uradori.checking.numbers.operands import derived_verdict
+from uradori.checking.numbers.operands import Verdicts, derived_verdict
 from uradori.checking.numbers.prose import in_prose
 from uradori.checking.numbers.retrieval import reach
 from uradori.checking.numbers.source import source_of
+from uradori.checking.numbers.tables.cells import in_tables
 from uradori.checking.quantities.comparing import agreement
 from uradori.core.claims import Claim, Evidence, Kind, Reason, Status
 from uradori.core.progress import Progress, silent
@@ -32,139 +31,109 @@ _NOTES = {
 
 
 def check_numbers(draft: Draft, quotes: Sequence[Claim], progress: Progress = silent) -> list[Claim]:
-    verified_quotes = sorted(
-        (quote for quote in quotes if quote.status is Status.VERIFIED), key=lambda quote: quote.start
-    )
-    groups = list(assertions(draft))
+    verified_quotes = sorted((each for each in quotes if each.status is Status.VERIFIED), key=lambda each: each.start)
+    groups = [group for group in assertions(draft) if group]
     claims: list[Claim] = []
-    previous: dict[Assertion, Verdict] = {}
+    verdicts: Verdicts = {}
     for done, group in enumerate(groups):
         progress("Checking numbers", done, len(groups))
         quoted = {assertion: quote for assertion in group if (quote := _quote_around(assertion, verified_quotes))}
-        verdicts = {assertion: _verdict(assertion) for assertion in group if assertion not in quoted}
-        previous = {
-            other: verdict
-            for other, verdict in previous.items()
-            if group and other.mention.sentence in group[0].earlier[:1]
-        }
-        verdicts |= _derived(verdicts, previous)
-        verdicts |= _inconsistent(group, verdicts)
+        previous = {other: verdicts[other] for other in verdicts if other.mention.sentence in group[0].earlier[:1]}
+        verdicts = _verdicts([assertion for assertion in group if assertion not in quoted], previous)
         labels = dict(_label_evidence(verdicts))
         for assertion in group:
             start, end = assertion.span
-            claim = Claim(Kind.NUMBER, draft.document.text[start:end], start, end, Reason.EXACT)
             if assertion in quoted:
-                claims.append(
-                    replace(claim, evidence=quoted[assertion].evidence, note="It is part of a verified quote.")
-                )
-            elif verdicts[assertion].reason.status is not Status.VERIFIED and assertion.mention.at in labels:
-                claims.append(
-                    replace(
-                        claim, evidence=(labels[assertion.mention.at],), note="It says which verified figure is meant."
-                    )
-                )
+                reason, evidence, note = Reason.EXACT, quoted[assertion].evidence, "It is part of a verified quote."
             else:
-                verdict = verdicts[assertion]
-                evidence = tuple(candidate.evidence() for candidate in verdict.basis)
-                claims.append(
-                    replace(
-                        claim,
-                        reason=verdict.reason,
-                        evidence=evidence,
-                        note=verdict.note or _NOTES.get(verdict.reason, ""),
-                    )
-                )
-        previous = verdicts
+                reason, evidence, note = _outcome(verdicts[assertion], labels.get(assertion.mention.at))
+            claims.append(Claim(Kind.NUMBER, draft.document.text[start:end], start, end, reason, evidence, note))
     return claims
+
+
+def _outcome(verdict: Verdict, as_label: Evidence | None) -> tuple[Reason, tuple[Evidence, ...], str]:
+    if as_label is not None and not verdict.verifies and verdict.reason is not Reason.INCONSISTENT:
+        return Reason.EXACT, (as_label,), "It says which verified figure is meant."
+    evidence = tuple(candidate.evidence() for candidate in verdict.basis)
+    return verdict.reason, evidence, verdict.note or _NOTES.get(verdict.reason, "")
 
 
 def _quote_around(assertion: Assertion, quotes: Sequence[Claim]) -> Claim | None:
     """A verified quote that is a number's whole sentence. In a shorter one, the draft's words say what it is about."""
-    reading = assertion.mention.sentence.reading
-    words = [word for word in assertion.mention.words if word.text[0].isalnum()] or assertion.mention.words
-    start, end = reading.original(words[0].start, words[-1].end)
+    words = [word for word in assertion.mention.words if any(map(str.isalnum, word.text))]
+    start, end = assertion.mention.sentence.reading.original(words[0].start, words[-1].end) if words else assertion.span
     return next(
-        (quote for quote in touching(quotes, *assertion.span) if quote.start <= start and end <= quote.end), None
+        (quote for quote in touching(quotes, *assertion.span) if quote.start <= start <= end <= quote.end), None
     )
 
 
-def _verdict(assertion: Assertion) -> Verdict:
+def _verdicts(sentence: Sequence[Assertion], previous: Verdicts) -> Verdicts:
+    found = {assertion: _by_sources(assertion) for assertion in sentence}
+    return found | dict(_derived(found, previous)) | dict(_inconsistent(found))
+
+
+def _by_sources(assertion: Assertion) -> Verdict:
     scope = assertion.scope
     verdict = _against(assertion, scope.cited)
     if verdict.reason.status is Status.UNVERIFIED and verdict.reason is not Reason.OCR:
         elsewhere = _against(assertion, scope.others)
-        if elsewhere.reason.status is Status.VERIFIED:
+        if elsewhere.verifies:
             return Verdict(Reason.OTHER_SOURCE, basis=elsewhere.basis)
     if not scope.cited or (not scope.complete and verdict.reason is Reason.NOT_FOUND):
         return Verdict(scope.when_empty)
     if not scope.complete and verdict.reason is Reason.DIFFERENT_VALUE:
-        return Verdict(
-            Reason.SOURCE_UNAVAILABLE,
-            f"{verdict.note} Another source that is cited for it could not be read.",
-            verdict.basis,
-        )
+        note = f"{verdict.note} Another source that is cited for it could not be read."
+        return Verdict(Reason.SOURCE_UNAVAILABLE, note, verdict.basis)
     return verdict
 
 
 def _against(assertion: Assertion, documents: Sequence[Document]) -> Verdict:
-    """The sources' verdicts as one. Each speaks for itself: one that disagrees does not undo another's support."""
+    """What the prose and the tables say, as one verdict."""
     sources = [source_of(document) for document in documents]
     passages, grids = reach(assertion, sources)
-    prose = _unless_barred(in_prose(assertion, passages, sources))
-    tables = _unless_barred(in_tables(assertion, grids))
+    prose, tables = in_prose(assertion, passages, sources).unless_barred(), in_tables(assertion, grids).unless_barred()
     ranked = sorted([tables, prose], key=lambda verdict: verdict.fit, reverse=True)
-    agreeing = next((verdict for verdict in ranked if verdict.reason.status is Status.VERIFIED), None)
-    differing = next((verdict for verdict in ranked if verdict.reason.status is Status.CONTRADICTED), None)
+    agreeing = next((verdict for verdict in ranked if verdict.verifies), None)
+    differing = next((verdict for verdict in ranked if verdict.reason is Reason.DIFFERENT_VALUE), None)
     if agreeing and differing and differing.fit > agreeing.fit + _CLEARLY_BETTER:
         note = f"The source also gives {differing.basis[0].text}, which fits the draft's words better."
-        return Verdict(Reason.OTHER_CONTEXT, note, agreeing.basis + differing.basis)
-    if differing is prose and tables.fit > prose.fit - _CLEARLY_BETTER and tables.basis:
+        return Verdict(Reason.OTHER_CONTEXT, note, (agreeing.basis[0], differing.basis[0]))
+    if agreeing:
+        return agreeing.beside(differing.basis[0]) if differing else agreeing
+    # A cell with the draft's value, even one that is not named for sure, is reason not to accuse.
+    if differing is prose and tables.basis and tables.fit > prose.fit - _CLEARLY_BETTER:
         return tables
-    return agreeing or differing or next((verdict for verdict in ranked if verdict.basis), prose)
+    return differing or next((verdict for verdict in ranked if verdict.basis), prose)
 
 
-def _unless_barred(verdict: Verdict) -> Verdict:
-    bars = [bar for candidate in verdict.basis if (bar := bar_on(candidate.source.document, *candidate.found))]
-    if not bars:
-        return verdict
-    return Verdict(bars[0], basis=() if bars[0] is Reason.NOT_FOUND else verdict.basis)
-
-
-def _derived(verdicts: Mapping[Assertion, Verdict], previous: Mapping[Assertion, Verdict]) -> dict[Assertion, Verdict]:
-    found = {}
+def _derived(verdicts: Verdicts, previous: Verdicts) -> Iterator[tuple[Assertion, Verdict]]:
     for assertion, verdict in verdicts.items():
-        if verdict.reason.status is not Status.VERIFIED and says_derived(assertion):
-            sources = [source_of(document) for document in assertion.scope.cited]
-            derived = derived_verdict(assertion, verdicts, previous, reach(assertion, sources).grids)
-            if derived and (derived.reason is Reason.DERIVED or verdict.reason.status is Status.UNVERIFIED):
-                found[assertion] = _unless_barred(derived)
-    return found
+        if not verdict.verifies and says_derived(assertion):
+            grids = reach(assertion, [source_of(document) for document in assertion.scope.cited]).grids
+            derived = derived_verdict(assertion, verdicts, previous, grids)
+            if derived and (derived.verifies or verdict.reason.status is Status.UNVERIFIED):
+                yield assertion, derived.unless_barred()
 
 
-def _inconsistent(group: Sequence[Assertion], verdicts: Mapping[Assertion, Verdict]) -> dict[Assertion, Verdict]:
+def _inconsistent(verdicts: Verdicts) -> Iterator[tuple[Assertion, Verdict]]:
     """What cannot be so by the sentence's own arithmetic, even if a source says it too."""
-    if not group:
-        return {}
-    sentence = group[0].mention.sentence
-    found = inconsistencies(sentence.reading.text, [assertion.quantity for assertion in group])
-    return {
-        group[each.index]: Verdict(Reason.INCONSISTENT, each.note)
-        for each in found
-        if group[each.index] in verdicts and verdicts[group[each.index]].reason is not Reason.DIFFERENT_VALUE
-    }
+    sentence = list(verdicts)
+    text = sentence[0].mention.sentence.reading.text if sentence else ""
+    for found in inconsistencies(text, [assertion.quantity for assertion in sentence]):
+        if verdicts[sentence[found.index]].reason is not Reason.DIFFERENT_VALUE:
+            yield sentence[found.index], Verdict(Reason.INCONSISTENT, found.note)
 
 
-def _label_evidence(verdicts: Mapping[Assertion, Verdict]) -> Iterator[tuple[int, Evidence]]:
-    """The 2023 of "revenue in 2023 was 430" stands or falls with the 430."""
-    amounts = {assertion: verdict for assertion, verdict in verdicts.items() if not assertion.quantity.when}
-    for assertion, verdict in amounts.items():
-        if verdict.reason.status is not Status.VERIFIED:
+def _label_evidence(verdicts: Verdicts) -> Iterator[tuple[int, Evidence]]:
+    """The 2023 of "revenue in 2023 was 430" stands with the 430."""
+    for assertion, verdict in verdicts.items():
+        if assertion.quantity.when or not verdict.verifies:
             continue
-        yield from ((at, evidence()) for at, evidence in verdict.labels.items())
-        numbers = assertion.mention.sentence.numbers
-        for at, date in numbers.items():
-            if date in assertion.mention.dates(0.6) and at not in verdict.labels:
-                for candidate in verdict.basis:
-                    given = candidate.dates or candidate.surroundings.dates
-                    if any(agreement(date, other) for other in given):
-                        yield at, candidate.evidence()
+        mention = assertion.mention
+        dates = {at: date for at, date in mention.sentence.numbers.items() if date in mention.dates(NEAR)}
+        for candidate in verdict.basis if verdict.reason is Reason.DERIVED else verdict.basis[:1]:
+            given = candidate.dates or candidate.surroundings.dates
+            yield from (
+                (at, candidate.evidence()) for at in dates if any(agreement(dates[at], other) for other in given)
+            )
+        yield from verdict.labels.items()

@@ -3,25 +3,30 @@
 The draft's words choose the formula and the operands. No pair of numbers is ever searched for because it fits.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from uradori.checking.languages.words import Part
+from uradori.checking.grammar.clauses import is_verb
+from uradori.checking.grammar.movement import CHANGE_CONCEPTS, DIRECTIONS
+from uradori.checking.grammar.sentence import Mention, strength
+from uradori.checking.grammar.weights import FIRM, NEAR
+from uradori.checking.languages import listed
+from uradori.checking.languages.words import BREAKS, NOMINAL, Part, governor
 from uradori.checking.numbers.assertion import Assertion
 from uradori.checking.numbers.candidate import Candidate, Verdict
-from uradori.checking.numbers.movement import CHANGE_CONCEPTS
 from uradori.checking.quantities.comparing import agreement, conflict
 from uradori.checking.quantities.model import Bound, Form, Quantity, Unit
 from uradori.core.claims import Reason
 
-_SHARE_WORDS = ("of", "out", "account", "repres", "share", "占", "うち", "中")
+_MOST_SHOWN = 8
+_EXACTLY = Decimal("1e-12")
 
 
 @dataclass(frozen=True, slots=True)
 class Operand:
     candidate: Candidate
-    is_base: bool = False  # what the other is compared with: after "from" or "than", or the earlier
+    is_base: bool = False  # what the other is compared with: after "from" or "than"
 
     @property
     def quantity(self) -> Quantity:
@@ -29,7 +34,16 @@ class Operand:
 
     @property
     def value(self) -> Decimal:
-        return self.quantity.value * self.candidate.movement.sign if self.quantity.value > 0 else self.quantity.value
+        return self.quantity.value * (self.candidate.movement.sign if self.quantity.value > 0 else 1)
+
+    @property
+    def slack(self) -> Decimal:
+        """How far the true value may be from the one that the source prints."""
+        is_count = self.quantity.last_place == 1 and self.quantity.unit is None and self.quantity.bound is Bound.EXACT
+        return Decimal(0) if is_count else self.quantity.last_place / 2
+
+    def __str__(self) -> str:
+        return _plain(self.value)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,164 +54,152 @@ class _Result:
     formula: str
 
 
+def says_derived(assertion: Assertion) -> bool:
+    written = assertion.quantity
+    if written.form is not Form.AMOUNT or written.range_end:
+        return False
+    return _says_change(assertion) or says_total(assertion) or says_share(assertion) or written.dimension == "multiple"
+
+
 def says_total(assertion: Assertion) -> bool:
-    return assertion.mention.terms.get("=total", 0) >= 0.7
+    return assertion.mention.has("total", FIRM) and not assertion.movement.is_change
 
 
 def says_share(assertion: Assertion) -> bool:
     mention = assertion.mention
-    if _dimension(assertion.quantity) != "share" and not assertion.quantity.fraction:
+    if assertion.movement.is_change or not (assertion.quantity.dimension == "share" or assertion.quantity.fraction):
         return False
-    bracketed = mention.at > 0 and mention.words[mention.at - 1].part is Part.OPEN
-    return not assertion.movement.is_change and (
-        bracketed or any(word.concept == "share" or word.keys[0] in _SHARE_WORDS for _, word in mention.attached(0.6))
+    is_bracketed = mention.at > 0 and mention.words[mention.at - 1].part is Part.OPEN
+    return is_bracketed or any(
+        word.concept == "share" or word.is_in("share_words") for _, word in mention.attached(NEAR)
     )
 
 
-def says_derived(assertion: Assertion) -> bool:
-    if assertion.quantity.form is not Form.AMOUNT or assertion.quantity.range_end:
-        return False
-    return (
-        _says_change(assertion)
-        or says_total(assertion)
-        or says_share(assertion)
-        or _dimension(assertion.quantity) == "multiple"
+def is_base(mention: Mention, at: int) -> bool:
+    """Whether a word is what something is compared with: "than Kobe", "twice Kobe's", 神戸より, 神戸の2倍."""
+    words, numbers = mention.words, mention.sentence.numbers
+    if any(word.is_japanese for word in words[at : at + 2]):
+        is_multiplied = at + 2 in numbers and numbers[at + 2].dimension == "multiple"
+        is_marked = any(word.is_in("base_markers") for word in words[at + 1 : at + 2])
+        return is_multiplied or is_marked or governor(words, at) in listed("base_markers")
+    for before in range(at - 1, max(-1, at - 6), -1):
+        word = words[before]
+        if word.is_in("base_markers") or (before in numbers and numbers[before].dimension == "multiple"):
+            return True
+        if word.part in BREAKS or word.part is Part.NUMBER or is_verb(word) or word.text == "to":
+            break
+    return False
+
+
+def names_base(mention: Mention, terms: Mapping[str, float]) -> bool:
+    """Whether what a number is compared with is among `terms`."""
+    named = (
+        at
+        for at, word in enumerate(mention.words)
+        if word.part in {*NOMINAL, Part.NUMBER} and strength(word, terms) >= FIRM
     )
+    return any(at != mention.at and is_base(mention, at) for at in named)
 
 
-def derive(assertion: Assertion, operands: Sequence[Operand], may_accuse: bool) -> Verdict | None:
+def derive(assertion: Assertion, operands: Sequence[Operand], may_accuse: bool = False) -> Verdict | None:
     """The draft's number against what its words say to do with `operands`."""
-    kinds = {(o.quantity.unit, o.quantity.form) for o in operands if o.quantity.unit} | {
-        (None, o.quantity.form) for o in operands if o.quantity.form is not Form.AMOUNT
-    }
-    unsure = any(
-        o.quantity.bound not in (Bound.EXACT, Bound.ABOUT) or o.quantity.other_value is not None for o in operands
-    )
-    if len(operands) < 2 or len(kinds) > 1 or unsure or any(o.quantity.form is not Form.AMOUNT for o in operands):
+    if not _can_be_worked_with(operands) or (result := _result(assertion, operands)) is None:
         return None
-    written = assertion.quantity
-    basis = tuple(operand.candidate for operand in operands)
-    for result in _results(assertion, operands):
-        signed = assertion.movement.sign * abs(written.value) if written.value > 0 else written.value
-        directed = bool(assertion.movement.direction) or written.value < 0
-        exact = replace(
-            written,
-            value=abs(result.value),
-            last_place=Decimal("1e-12"),
-            unit=result.unit,
-            bound=Bound.EXACT,
-            other_value=None,
-            fraction=False,
-        )
-        magnitude = replace(written, value=abs(written.value))
-        wrong_way = directed and _says_change(assertion) and (signed < 0) != (result.value < 0)
-        shown = f"{result.formula} = {_shown(result.value, written)}"
-        if agreement(magnitude, exact) and not wrong_way:
-            return Verdict(Reason.DERIVED, shown, basis[:8], 1.0)
-        is_far = (
-            conflict(magnitude, exact) and abs(abs(result.value) - magnitude.value) > result.slack + written.last_place
-        )
-        if may_accuse and (is_far or wrong_way) and written.unit in (result.unit, None):
-            return Verdict(Reason.INCONSISTENT, f"The draft's own figures give {shown}.", basis[:8], 1.0)
+    written = replace(assertion.quantity, value=abs(assertion.quantity.value))
+    worked_out = Quantity(0, 0, (0, 0), abs(result.value), _EXACTLY, unit=result.unit)
+    goes_down = assertion.quantity.value < 0 or assertion.movement.sign < 0
+    is_wrong_way = (goes_down or assertion.movement.direction in DIRECTIONS) and goes_down != (result.value < 0)
+    shown = f"{result.formula} = {_rounded(result.value, written)}"
+    basis = tuple(operand.candidate for operand in operands[:_MOST_SHOWN])
+    if agreement(written, worked_out) and not is_wrong_way:
+        return Verdict(Reason.DERIVED, shown, basis, 1.0)
+    is_far = conflict(written, worked_out) and abs(worked_out.value - written.value) > result.slack + written.last_place
+    if may_accuse and (is_far or is_wrong_way) and written.unit in (result.unit, None):
+        return Verdict(Reason.INCONSISTENT, f"The draft's own figures give {shown}.", basis, 1.0)
     return None
 
 
-def _results(assertion: Assertion, operands: Sequence[Operand]) -> Iterator[_Result]:
+def _can_be_worked_with(operands: Sequence[Operand]) -> bool:
+    quantities = [operand.quantity for operand in operands]
+    are_plain = all(
+        q.form is Form.AMOUNT and q.bound in (Bound.EXACT, Bound.ABOUT) and q.other_value is None for q in quantities
+    )
+    return len(operands) >= 2 and are_plain and len({quantity.unit for quantity in quantities} - {None}) <= 1
+
+
+def _result(assertion: Assertion, operands: Sequence[Operand]) -> _Result | None:
     written = assertion.quantity
     unit = next((operand.quantity.unit for operand in operands if operand.quantity.unit), None)
-    slack = sum((operand.quantity.last_place / 2 for operand in operands if _is_rounded(operand.quantity)), Decimal(0))
-    wanted, given = _dimension(written), unit.dimension if unit else ""
-    like_operands = not wanted or wanted == given or (not given and not wanted.startswith(("share", "multiple")))
-    if says_total(assertion) and like_operands and not assertion.movement.is_change:
-        terms = (
-            " + ".join(_plain(operand.value) for operand in operands)
-            if len(operands) <= 6
-            else f"the sum of {len(operands)} cells"
-        )
-        yield _Result(sum((operand.value for operand in operands), Decimal(0)), slack, unit, terms)
-        return
+    slack = sum((operand.slack for operand in operands), Decimal(0))
+    are_shares = unit is not None and unit.dimension == "share"
+    is_relative = written.dimension in ("share", "multiple") or written.fraction
+    if says_total(assertion) and (are_shares or not is_relative):
+        terms = " + ".join(map(str, operands)) if len(operands) <= _MOST_SHOWN else f"the sum of {len(operands)} cells"
+        return _Result(sum((operand.value for operand in operands), Decimal(0)), slack, unit, terms)
     if len(operands) != 2:
-        return
-    ordered = _ordered(operands)
-    if says_share(assertion) and given != "share":
-        part, whole = ordered or sorted(operands, key=lambda operand: operand.value)
-        if 0 <= part.value <= whole.value != 0:
-            scale = 100 if wanted == "share" else 1
-            share = scale * part.value / whole.value
-            yield _Result(
-                share, scale * slack / whole.value, written.unit, f"{_plain(part.value)} ÷ {_plain(whole.value)}"
-            )
-        return
-    if ordered is None and assertion.movement.direction:
-        return
-    new, base = ordered or sorted(operands, key=lambda operand: operand.value, reverse=True)
-    difference = f"{_plain(new.value)} − {_plain(base.value)}"
-    if wanted == "multiple" and base.value > 0 and ordered:
-        yield _Result(
-            new.value / base.value,
-            slack * (1 + new.value / base.value) / base.value,
-            written.unit,
-            f"{_plain(new.value)} ÷ {_plain(base.value)}",
-        )
-    elif not _says_change(assertion):
-        return
-    elif wanted == "share-difference" and given == "share" and written.unit and unit:
-        yield _Result(
-            (new.value - base.value) * unit.factor / written.unit.factor,
-            slack * unit.factor / written.unit.factor,
-            written.unit,
-            difference,
-        )
-    elif wanted == "share" and base.value > 0 and ordered:
-        growth = 100 * (new.value - base.value) / base.value
-        yield _Result(
-            growth,
-            100 * slack * (1 + abs(new.value) / base.value) / base.value,
-            written.unit,
-            f"({difference}) ÷ {_plain(base.value)}",
-        )
-    elif like_operands and wanted != "share":
-        yield _Result(new.value - base.value, slack, written.unit if given == "share" else unit, difference)
-
-
-def _ordered(operands: Sequence[Operand]) -> tuple[Operand, Operand] | None:
-    """The figure, then what it is compared with."""
-    first, second = operands
-    if first.is_base != second.is_base:
-        return (second, first) if first.is_base else (first, second)
-    times = [_time(operand.candidate) for operand in operands]
-    if None in times or times[0] == times[1]:
         return None
-    return (second, first) if (times[0] or ()) < (times[1] or ()) else (first, second)
-
-
-def _time(candidate: Candidate) -> tuple[int, ...] | None:
-    when = candidate.dates[0].when if len(candidate.dates) == 1 else None
-    return (when.year or 0, when.quarter or 0, when.month or 0, when.day or 0) if when else None
-
-
-def _says_change(assertion: Assertion) -> bool:
-    mention = assertion.mention
-    if assertion.movement.end:
-        return False
-    return assertion.movement.is_change or any(
-        mention.terms.get(f"={concept}", 0) >= 0.8 for concept in CHANGE_CONCEPTS[2:]
+    ordered = _ordered(*operands)
+    smaller, larger = sorted(operands, key=lambda operand: operand.value)
+    if says_share(assertion):
+        part, whole = ordered or (smaller, larger)
+        return (
+            _quotient(part.value, whole, f"{part}", written, slack)
+            if not are_shares and 0 <= part.value <= whole.value
+            else None
+        )
+    if ordered is None and (is_relative or assertion.movement.direction):
+        return None
+    new, base = ordered or (larger, smaller)
+    if written.dimension == "multiple":
+        return _quotient(new.value, base, f"{new}", written, slack)
+    if not _says_change(assertion):
+        return None
+    if is_relative:
+        return _quotient(new.value - base.value, base, f"({new} − {base})", written, slack)
+    if are_shares and unit and written.unit and written.dimension == "share-difference":
+        scale = unit.factor / written.unit.factor
+        return _Result((new.value - base.value) * scale, slack * scale, written.unit, f"{new} − {base}")
+    return _Result(
+        new.value - base.value, slack, written.unit if are_shares and not written.unit else unit, f"{new} − {base}"
     )
 
 
-def _is_rounded(quantity: Quantity) -> bool:
-    return quantity.last_place != 1 or quantity.unit is not None or quantity.bound is Bound.ABOUT
+def _quotient(value: Decimal, base: Operand, shown: str, written: Quantity, slack: Decimal) -> _Result | None:
+    if base.value <= 0 or (written.dimension == "share" and written.unit and written.unit.name != "%"):
+        return None
+    scale, quotient = 100 if written.dimension == "share" else 1, value / base.value
+    return _Result(
+        scale * quotient, scale * slack * (2 + abs(quotient)) / base.value, written.unit, f"{shown} ÷ {base}"
+    )
 
 
-def _dimension(quantity: Quantity) -> str:
-    return quantity.unit.dimension if quantity.unit else ""
+def _ordered(first: Operand, second: Operand) -> tuple[Operand, Operand] | None:
+    """The figure, then what it is compared with: by the draft's words, else by time."""
+    if first.is_base != second.is_base:
+        return (second, first) if first.is_base else (first, second)
+    one, other = _time(first.candidate), _time(second.candidate)
+    if not one or not other or one == other:
+        return None
+    return (second, first) if one < other else (first, second)
+
+
+def _time(candidate: Candidate) -> tuple[int, ...]:
+    when = candidate.dates[0].when if len(candidate.dates) == 1 else None
+    return (when.year or 0, when.quarter or 0, when.month or 0, when.day or 0) if when else ()
+
+
+def _says_change(assertion: Assertion) -> bool:
+    is_called_one = any(
+        assertion.mention.has(concept, FIRM) for concept in CHANGE_CONCEPTS if concept not in DIRECTIONS
+    )
+    return not assertion.movement.end and (assertion.movement.is_change or is_called_one)
 
 
 def _plain(value: Decimal) -> str:
     return f"{value.normalize():,f}"
 
 
-def _shown(value: Decimal, written: Quantity) -> str:
+def _rounded(value: Decimal, written: Quantity) -> str:
     """With a digit more than the draft gives."""
-    places = max(0, 1 - written.last_place.adjusted())
-    return _plain(round(value, min(places, 12))) + ("%" if _dimension(written) == "share" else "")
+    places = min(12, max(0, 1 - written.last_place.adjusted()))
+    return _plain(Decimal(f"{value:.{places}f}")) + ("%" if written.dimension == "share" else "")

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from uradori.checking.languages.words import Part, Word
 from uradori.checking.numbers.assertion import Assertion
-from uradori.checking.numbers.grid import Grid
 from uradori.checking.numbers.source import Source, digits_key, index_keys
+from uradori.checking.numbers.tables.grid import Grid
 
 _BY_WORDS = 10  # passages found by the number's words
 _BY_DIGITS = 12  # and by its digits
 _PAGES = 4  # of PDFs, whose tables take time to work out
+_SHARE_OF_BEST = 0.6
 _DIGITS_WORTH = 3.0
 
 
@@ -50,8 +51,11 @@ def reach(assertion: Assertion, sources: Sequence[Source]) -> Reach:
         by_digits += [
             _Hit(scores.get(passage, 0) + _DIGITS_WORTH * count, source, passage) for passage, count in counts.items()
         ]
-    numbered = (hit for hit in _best(by_words, 4 * _BY_WORDS) if hit.source.sentence(hit.passage).numbers)
+    numbered = (hit for hit in _best(by_words, 4 * _BY_WORDS) if hit.source.may_hold_number(hit.passage))
     hits = [*_best(by_digits, _BY_DIGITS), *islice(numbered, _BY_WORDS)]
+    # Reading a passage closely takes its page's geometry, so those that share far fewer words are let go.
+    least = _SHARE_OF_BEST * max((hit.score for hit in hits), default=0)
+    hits = [hit for hit in hits if hit.score >= least or hit.source.document.geometry is None]
     passages = list(dict.fromkeys((hit.source, hit.passage) for hit in hits))
     return Reach(passages, list(dict.fromkeys(_grids(sources, keys | dict.fromkeys(digits, _DIGITS_WORTH)))))
 
@@ -65,6 +69,8 @@ def _grids(sources: Sequence[Source], keys: dict[str, float]) -> Iterator[tuple[
             for page in source.table_pages(key):
                 pages[source, page] = pages.get((source, page), 0) + worth
     for source, page in heapq.nlargest(_PAGES, pages, pages.__getitem__):
+        if pages[source, page] < _SHARE_OF_BEST * max(pages.values()):
+            break
         tables = source.document.layout(*source.document.pages[page - 1]).tables
         yield from ((source, source.grid(table)) for table in tables if table.cells)
 

@@ -9,14 +9,14 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from weakref import WeakKeyDictionary, proxy
 
+from uradori.checking.grammar.sentence import Sentence, analyse, terms_of, with_quantities
 from uradori.checking.languages import english, japanese
 from uradori.checking.languages.words import Part, Word
 from uradori.checking.numbers.calendar import PageDate, bare_months, page_date, relative_dates, with_year
-from uradori.checking.numbers.grid import Grid
-from uradori.checking.numbers.sentence import Sentence, analyse, terms_of, with_quantities
-from uradori.checking.quantities import decimal_mark_of
-from uradori.checking.quantities.model import Quantity, When
-from uradori.checking.reading import plain, read_stretch
+from uradori.checking.numbers.tables.grid import Grid
+from uradori.checking.quantities import decimal_mark_of, read_quantities
+from uradori.checking.quantities.model import Form, Quantity, When
+from uradori.checking.reading import plain, read_stretch, read_text
 from uradori.checking.sentences import sentences
 from uradori.documents.model import Block, Document, Markup, Role, Span, Table, touching
 
@@ -113,6 +113,15 @@ class Source:
                 self.document.page_at(self.passages[index].start) or 1 for index in self.postings.get(key, ())
             }
         return self._pages[key]
+
+    def may_hold_number(self, index: int) -> bool:
+        """Without asking for a page's geometry."""
+        if self.document.geometry is None:
+            return bool(self.sentence(index).numbers)
+        return any(
+            quantity.form is not Form.LABEL
+            for quantity in read_quantities(read_text(self.document.text, *self.passages[index]).text)
+        )
 
     def block_at(self, position: int) -> Block:
         blocks = self.document.blocks

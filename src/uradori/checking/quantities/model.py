@@ -68,3 +68,11 @@ class Quantity:
     other_when: When | None = None
     scale: Decimal = Decimal(1)  # the largest scale word in it: 1000000 for 1.2 million
     margin: bool = False  # it follows ±
+
+    @property
+    def dimension(self) -> str:
+        """That of its unit, or nothing."""
+        return self.unit.dimension if self.unit else ""
+
+    def is_of_a_kind_with(self, other: "Quantity") -> bool:
+        return self.form is other.form and self.dimension == other.dimension

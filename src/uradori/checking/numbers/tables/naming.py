@@ -5,15 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from uradori.checking.languages import word_list
+from uradori.checking.grammar.sentence import Sentence, strength, terms_of
+from uradori.checking.grammar.weights import FAINT, LOOSE
 from uradori.checking.languages.words import Part, Word
 from uradori.checking.numbers.calendar import covers
-from uradori.checking.numbers.grid import Grid, Label
-from uradori.checking.numbers.sentence import Sentence, strength, terms_of
+from uradori.checking.numbers.tables.grid import Grid, Label
 from uradori.checking.quantities import read_unit_line
 
-_USED = 0.28  # a word attached less firmly than this belongs to another number
-_NAMED = 0.45
 _CLEARLY_FIRMER = 0.12
 _MANY_ROWS = 400
 
@@ -49,7 +47,7 @@ class Namer:
     def rows(self, column: int) -> dict[int, Naming]:
         """The named rows; in a table of one row, that one."""
         grid = self._grid
-        hits = Counter(row for key, weight in self._terms.items() if weight >= _NAMED for row in grid.rows_with({key}))
+        hits = Counter(row for key, weight in self._terms.items() if weight >= LOOSE for row in grid.rows_with({key}))
         most = max(hits.values(), default=0)
         rows = [row for row, count in hits.items() if len(hits) <= _MANY_ROWS or count == most]
         found = {row: self.naming(grid.row_labels(row, column)) for row in sorted(rows)[: 5 * _MANY_ROWS]}
@@ -96,7 +94,7 @@ class Namer:
             held = {word: strength(word, self._terms) for word in label.words if self._is_used(word, label)}
             required = required_words(label)
             missing = [word for word in required if word not in held]
-            is_named = max(held.values(), default=0) >= _NAMED and self._is_enough(required, missing)
+            is_named = max(held.values(), default=0) >= LOOSE and self._is_enough(required, missing)
             self._known[label.sentence] = {word.keys: round(s, 2) for word, s in held.items()}, is_named, not missing
         return self._known[label.sentence]
 
@@ -108,9 +106,9 @@ class Namer:
                 or any(covers(when, date) and when.years == date.years for date in self._dates)
                 or not self._dates
             )
-            return same and all(self._terms.get(key, 0) >= _USED for key in word.keys)
-        present = sum(self._terms.get(key, 0) >= _USED for key in word.keys) / len(word.keys)
-        return present >= 0.75 or self._terms.get(f"={word.concept}", 0) >= _USED
+            return same and all(self._terms.get(key, 0) >= FAINT for key in word.keys)
+        present = sum(self._terms.get(key, 0) >= FAINT for key in word.keys) / len(word.keys)
+        return present >= 0.75 or self._terms.get(f"={word.concept}", 0) >= FAINT
 
     def _is_enough(self, required: Sequence[Word], missing: Sequence[Word]) -> bool:
         if any(word.part in (Part.NUMBER, Part.NEGATION) for word in missing):
@@ -136,7 +134,7 @@ def is_total(labels: Iterable[Label]) -> bool:
         for word in label.sentence.words
         if word.part is not Part.NUMBER
     ]
-    return bool(words) and all(word.concept == "total" or word.text.lower() in _listed("whole_words") for word in words)
+    return bool(words) and all(word.concept == "total" or word.is_in("whole_words") for word in words)
 
 
 def required_words(label: Label) -> list[Word]:
@@ -146,12 +144,8 @@ def required_words(label: Label) -> list[Word]:
         depth = max(0, depth + (word.part is Part.OPEN) - (word.part is Part.CLOSE))
         if not depth and word in label.words and not _is_filler(word.text.lower(), word.concept):
             found.append(word)
-    found = [word for word in found if word.text.lower() not in _listed("generic_labels")]
-    heavy = [
-        word
-        for word in found
-        if word.part is not Part.LIGHT or word.text.istitle() and word is found[0] and word.text == "New"
-    ]
+    found = [word for word in found if not word.is_in("generic_labels")]
+    heavy = [word for word in found if word.part is not Part.LIGHT or word.text == "New"]
     return heavy or found
 
 
@@ -163,10 +157,6 @@ def _is_filler(text: str, concept: str) -> bool:
     return not concept and (
         line.scale != 1 or (line.unit is not None and line.unit.dimension.split(":")[0] not in ("duration", "count"))
     )
-
-
-def _listed(name: str) -> frozenset[str]:
-    return word_list("en", name) | word_list("ja", name)
 
 
 def _firmest(used: Iterable[tuple[tuple[str, ...], float]]) -> float:

@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from itertools import combinations, groupby
 from typing import NamedTuple
 
+from uradori.checking.grammar.clauses import SUBJECT, is_verb
+from uradori.checking.grammar.sentence import Mention
+from uradori.checking.grammar.weights import LOOSE
 from uradori.checking.languages import pairs_in
 from uradori.checking.languages.words import BREAKS, Part, Word, governor, quoted
 from uradori.checking.numbers.assertion import Assertion
 from uradori.checking.numbers.candidate import Candidate
-from uradori.checking.numbers.clauses import SUBJECT, is_verb
-from uradori.checking.numbers.sentence import Mention
+
+_HALF_THE_WORDS = 0.5
 
 
 class _Phrase(NamedTuple):
@@ -43,7 +46,7 @@ def _twin(phrase: _Phrase, others: list[_Phrase]) -> _Phrase | None:
         return len(phrase.keys & other.keys) / len(phrase.keys | other.keys), other.role == phrase.role
 
     best = max(others, key=likeness, default=None)
-    return best if best is not None and likeness(best)[0] >= 0.5 else None
+    return best if best is not None and likeness(best)[0] >= _HALF_THE_WORDS else None
 
 
 def _phrases(mention: Mention) -> Iterator[_Phrase]:
@@ -57,7 +60,7 @@ def _phrases(mention: Mention) -> Iterator[_Phrase]:
         if (
             is_nominal
             and not qualifies_number
-            and max(mention.weights[at] for at in places) >= 0.45
+            and max(mention.weights[at] for at in places) >= LOOSE
             and (role := _role(words, places))
         ):
             yield _Phrase(tuple(words[at] for at in places), role)

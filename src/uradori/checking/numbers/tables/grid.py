@@ -3,26 +3,25 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from functools import cached_property, partial
+from itertools import islice
 
+from uradori.checking.grammar.sentence import Sentence, analyse, sentence_of, with_quantities
 from uradori.checking.languages import english
-from uradori.checking.languages.words import CONTENT, Part, Word
-from uradori.checking.numbers.sentence import Sentence, analyse, sentence_of, with_quantities
-from uradori.checking.quantities import UnitLine, read_quantities, read_unit_line
-from uradori.checking.quantities.figures import as_amount, is_bare_year
-from uradori.checking.quantities.model import Form, Quantity, Unit
-from uradori.checking.quantities.units import unit_named
+from uradori.checking.languages.words import CONTENT, SUBSTANCE, Part, Word
+from uradori.checking.numbers.tables.units import TableUnits, is_unit, table_units
+from uradori.checking.quantities import read_quantities
+from uradori.checking.quantities.figures import as_amount
+from uradori.checking.quantities.model import Quantity
 from uradori.checking.reading import Reading, read_stretch, read_text
 from uradori.documents.model import Cell, Document, Span, Table
 
 _SAMPLE = 60  # rows by which a column is judged to hold labels or values
 _PLACEHOLDER = re.compile(r"(?i)[\W_]*(?:n\W?a|n\W?d|nan|null|none|x)?[\W_]*")
 _FISCAL = re.compile(r"(?i)年度|fiscal|\bfy\b")
-_RATE = re.compile(r"[率比]$|割合")
-_TWO_VALUES = re.compile(r"(?i)\b(?:n|no|number|mean|median|[a-z]{2})\.? ?[(±]|[数値][(（]")
+_BEGINNING = 5000  # characters by which a table is judged to be accounts
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,11 +32,15 @@ class Label:
     span: Span
     is_section: bool = False
 
-    @cached_property
+    @property
     def words(self) -> tuple[Word, ...]:
         return tuple(
             word for word in self.sentence.words if word.part in CONTENT or word.concept or word.part is Part.NEGATION
         )
+
+    @property
+    def ends_in_total(self) -> bool:
+        return any(word.concept == "total" for word in self.words[-1:])
 
     @property
     def text(self) -> str:
@@ -65,6 +68,7 @@ class Grid:
                     self._cells[row, column].append(cell)
         self.columns = sorted({column for _, column in self._cells})
         self._labels: dict[str, Sentence] = {}
+        self._column_labels: dict[int, list[Label]] = {}
         self._fiscal: dict[Sentence, Sentence] = {}
         self._header_rows = table.header_rows + self._holds_units(table.header_rows)
         self.rows = sorted(row for row in self._in_row if row >= self._header_rows)
@@ -82,13 +86,9 @@ class Grid:
     def value_cells(self) -> Iterator[tuple[int, int]]:
         for row in self.rows:
             for cell in self._in_row[row]:
-                if self._cells[row, cell.column][0] is cell and self.quantities(row, cell.column):
-                    if (
-                        cell.column != self.columns[0]
-                        or cell.column not in self.label_columns
-                        or self.is_prose_at(cell.start)
-                    ):
-                        yield row, cell.column
+                names_row = cell.column == self.columns[0] and cell.column in self.label_columns
+                if self._cells[row, cell.column][0] is cell and (not names_row or self.is_prose_at(cell.start)):
+                    yield row, cell.column
 
     def content(self, row: int, column: int) -> Sentence:
         cells = self._cells.get((row, column))
@@ -97,31 +97,9 @@ class Grid:
     def quantities(self, row: int, column: int) -> list[Quantity]:
         """A cell's numbers, with the scale and unit that its labels or the unit line give them."""
         content = self.content(row, column)
-        found = list(content.numbers.values())
-        if not found:
-            return []
-        if column not in self.label_columns:
-            found = [as_amount(quantity) if is_bare_year(quantity) else quantity for quantity in found]
-        headers = [label.text for label in reversed(self.column_labels(column))]
-        names = [label.text for label in reversed(self.row_labels(row, column))]
-        scale, unit = self._unit([*headers, *names])
-        paired = len(found) > 1 and any(_TWO_VALUES.search(text) for text in [*headers, *names])
-        # Under "n (%)", the unit is the second number's alone.
-        units = [
-            None if paired and place == 0 and unit and unit.dimension == "share" else unit
-            for place in range(len(found))
-        ]
-        if (
-            len(found) == 1
-            and re.fullmatch(r"\(.*\)", content.reading.text)
-            and found[0].other_value == -found[0].value
-        ):
-            found = (
-                [replace(found[0], value=-found[0].value, other_value=None)]
-                if self._is_accounts(scale, unit)
-                else found
-            )
-        return [_in_unit(quantity, scale, own) for quantity, own in zip(found, units, strict=True)]
+        found = [each if column in self.label_columns else as_amount(each) for each in content.numbers.values()]
+        labels = [*self.row_labels(row, column), *self.column_labels(column)] if found else []
+        return self._units.apply(content.reading.text, found, [label.text for label in reversed(labels)])
 
     def column_labels(self, column: int) -> list[Label]:
         """From the top."""
@@ -158,10 +136,6 @@ class Grid:
     @cached_property
     def _by_start(self) -> list[Cell]:
         return sorted(self.table.cells)
-
-    @cached_property
-    def _column_labels(self) -> dict[int, list[Label]]:
-        return {}
 
     @cached_property
     def _rows_by_key(self) -> dict[str, set[int]]:
@@ -206,17 +180,8 @@ class Grid:
 
     def _holds_units(self, row: int) -> bool:
         """Whether a row is "百万円 | % | 百万円 | %": a header, in a format that marks only one."""
-        texts = [
-            self._text[cell.start : cell.end] for cell in self._in_row.get(row, ()) if cell.column != self.columns[0]
-        ]
-        return (
-            row > 0
-            and len(texts) > 1
-            and all(
-                len(text) < 15 and read_unit_line(f"({text})") != UnitLine() and not any(map(str.isdigit, text))
-                for text in texts
-            )
-        )
+        cells = [cell for cell in self._in_row.get(row, ()) if cell.column != self.columns[0]]
+        return row > 0 and len(cells) > 1 and all(is_unit(self._text[cell.start : cell.end]) for cell in cells)
 
     def _header_at(self, row: int, column: int) -> tuple[Cell, ...]:
         """Over a row of units, a header left blank is the one to its left."""
@@ -239,24 +204,20 @@ class Grid:
         return replace(label, sentence=self._fiscal[label.sentence])
 
     def _labelling(self, column: int) -> list[int]:
-        """The label columns of a value. A table folded into two halves repeats its first header."""
-        names = {other: [label.text for label in self.column_labels(other)] for other in self.label_columns}
-        starts = [
-            other
-            for other in self.label_columns
-            if names[other] == names[self.label_columns[0]] and other - 1 not in names
-        ]
-        start = max((other for other in starts if other <= column), default=0)
-        end = (
-            min((other for other in starts if other > column), default=self.columns[-1] + 1)
-            if starts[1:]
-            else self.columns[-1] + 1
-        )
-        return [other for other in self.label_columns if start <= other < end and other != column]
+        """The label columns of a value."""
+        part = bisect_right(self._folds, column)
+        return [other for other in self.label_columns if other != column and bisect_right(self._folds, other) == part]
+
+    @cached_property
+    def _folds(self) -> list[int]:
+        """A long table that is printed in halves side by side repeats its first header."""
+        headers = {column: [label.text for label in self.column_labels(column)] for column in self.label_columns}
+        repeats = (column for column in self.label_columns[1:] if headers[column] == headers[self.label_columns[0]])
+        return [column for column in repeats if column - 1 not in headers]
 
     def _holds_labels(self, column: int) -> bool:
         rows = (row for row in self.rows if len(self._in_row[row]) > 1 and (row, column) in self._cells)
-        cells = [self._cells[row, column][0] for row, _ in zip(rows, range(_SAMPLE), strict=False)]
+        cells = [self._cells[row, column][0] for row in islice(rows, _SAMPLE)]
         contents = [self._label(c).sentence for c in cells if not _PLACEHOLDER.fullmatch(self._text[c.start : c.end])]
         values = [next(iter(content.numbers.values())) for content in contents if _is_value(content)]
         if len(values) * 2 <= len(contents) or all(value.when for value in values):
@@ -277,72 +238,17 @@ class Grid:
             )
         return Label(self._labels[typed], Span(lines[0].start, lines[0].end))
 
-    def _unit(self, labels: Sequence[str]) -> tuple[Decimal, Unit | None]:
-        """The nearest word on it wins; a unit line's scale is not for percentages or amounts per head."""
-        lines = [read_unit_line(text) for text in labels]
-        scale = next((line.scale for line in lines if line.scale != 1), Decimal(1))
-        unit = next((line.unit for line in lines if line.unit), None)
-        general = self._unit_line
-        if not unit and self.caption and "%" in self.caption.reading.text and any(map(_RATE.search, labels)):
-            return scale, unit_named("%")  # the second unit of "単位:百万円、%"
-        if (
-            scale != 1
-            or (unit and (general[1] or unit.dimension.startswith("share")))
-            or re.search(r"(?i)\bper\b|当た?り|率", " ".join(labels))
-        ):
-            return scale, unit or (general[1] if scale != 1 or general[0] == 1 else None)
-        return general[0], unit or general[1]
-
     @cached_property
-    def _unit_line(self) -> tuple[Decimal, Unit | None]:
-        corner = (
-            [label.text for label in self.column_labels(self.columns[0])]
-            if self.columns[0] in self.label_columns
-            else []
-        )
-        texts = [self._read(*span).text for span in reversed(self.table.captions)]
-        lines = [
-            read_unit_line(text)
-            for text in [
-                *texts,
-                *(text for text in corner if re.search(r"(?i)単位|million|thousand|billion|000", text)),
-            ]
-        ]
-        return next(((line.scale, line.unit) for line in lines if line.scale != 1 or line.unit), (Decimal(1), None))
-
-    def _is_accounts(self, scale: Decimal, unit: Unit | None) -> bool:
-        """Brackets mean a negative in accounts, and a standard error or a remark elsewhere."""
-        if scale != 1 or (unit is not None and unit.dimension.startswith("money")):
-            return True
-        return bool(
-            re.search(
-                r"(?i)[$£€¥]|\b(?:income|profit|loss|revenue|cash)\b",
-                self._text[self.table.start : self.table.end][:5000],
-            )
-        )
+    def _units(self) -> TableUnits:
+        corner = self.column_labels(self.columns[0]) if self.columns[0] in self.label_columns else []
+        captions = [self._read(*span).text for span in self.table.captions]
+        beginning = self._text[self.table.start : min(self.table.end, self.table.start + _BEGINNING)]
+        return table_units(captions, [label.text for label in corner], beginning)
 
 
 def _is_value(content: Sentence) -> bool:
-    return bool(content.numbers) and not any(
-        word.part in (Part.NAME, Part.NOUN, Part.VERB) and len(word.text) > 2 for word in content.words
-    )
+    return bool(content.numbers) and not any(word.part in SUBSTANCE and len(word.text) > 2 for word in content.words)
 
 
 def _is_prose(content: Sentence) -> bool:
     return sum(word.part in CONTENT and word.part is not Part.NUMBER for word in content.words) >= 4
-
-
-def _in_unit(quantity: Quantity, scale: Decimal, unit: Unit | None) -> Quantity:
-    if is_bare_year(quantity) and (unit or scale != 1):
-        quantity = as_amount(quantity)  # 2015 under "tonnes" is no year
-    if quantity.form is not Form.AMOUNT or (quantity.unit and not quantity.unit.dimension.startswith("money")):
-        return quantity
-    scale = Decimal(1) if quantity.scaled else scale
-    return replace(
-        quantity,
-        value=quantity.value * scale,
-        last_place=quantity.last_place * scale,
-        other_value=quantity.other_value and quantity.other_value * scale,
-        unit=quantity.unit or (None if quantity.scaled and unit and unit.dimension == "share" else unit),
-        scaled=quantity.scaled or scale != 1,
-    )

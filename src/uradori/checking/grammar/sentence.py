@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
 
-from uradori.checking.languages import english, japanese, word_list
+from uradori.checking.grammar.attachment import attachment
+from uradori.checking.grammar.stretches import head_of
+from uradori.checking.grammar.weights import LOOSE
+from uradori.checking.languages import english, japanese
 from uradori.checking.languages.words import CONTENT, Part, Word
-from uradori.checking.numbers.attachment import attachment, head_of
 from uradori.checking.quantities import read_quantities
-from uradori.checking.quantities.figures import as_amount, is_bare_year
+from uradori.checking.quantities.figures import as_amount
 from uradori.checking.quantities.model import Form, Quantity, When
 from uradori.checking.reading import Reading
 from uradori.documents.model import Span
@@ -83,6 +84,13 @@ class Mention:
     def attached(self, at_least: float) -> Iterator[tuple[int, Word]]:
         return ((index, word) for index, word in enumerate(self.words) if self.weights[index] >= at_least)
 
+    def has(self, concept: str, at_least: float) -> bool:
+        return self.terms.get(f"={concept}", 0) >= at_least
+
+    def between(self, at: int) -> tuple[Word, ...]:
+        """The words that part another word from this quantity."""
+        return self.words[min(at, self.at) + 1 : max(at, self.at)]
+
     def dates(self, at_least: float) -> list[Quantity]:
         """The dates that belong to it most firmly."""
         numbers = self.sentence.numbers
@@ -102,29 +110,21 @@ def sentence_of(reading: Reading, quantities: Iterable[Quantity]) -> Sentence:
     numbers: dict[int, Quantity] = {}
     at = 0
     for quantity in _unranged(text, sorted(quantities, key=lambda quantity: quantity.start)):
-        if quantity.form is Form.LABEL and not text[quantity.end - 1].isascii() and quantity.start >= at:
-            words += _words(text, at, quantity.start)  # 第5条 is no part of the word after it
-            at = quantity.end
-        if (
-            quantity.form is Form.LABEL
-            or text[quantity.start - 1 : quantity.start] == "@"
-            or quantity.start < at
-            or japanese.is_per_one(text, quantity.start)
-        ):
+        is_label = quantity.form is Form.LABEL or text[: quantity.start].endswith("@")  # recall@20
+        if quantity.start < at or (is_label and not japanese.is_article(text, quantity.start)):
+            continue
+        if japanese.is_per_one(text, quantity.start):
             continue
         if quantity.range_end != 2:
             words += _words(text, at, max(at, quantity.outer[0]))
-        if (
-            is_bare_year(quantity)
-            and words
-            and words[-1].text in ("was", "were", "is", "are", "had", "has", "reached", "totalled", "totaled")
-        ):
-            quantity = as_amount(quantity)
-        numbers[len(words)] = quantity
-        words.append(
-            Word(quantity.start, quantity.end, text[quantity.start : quantity.end], Part.NUMBER, keys_of(quantity))
-        )
         at = max(quantity.end, quantity.outer[1] if quantity.range_end != 1 else 0)
+        if words and words[-1].is_in("amount_verbs"):
+            quantity = as_amount(quantity)
+        if not is_label:
+            numbers[len(words)] = quantity
+            words.append(
+                Word(quantity.start, quantity.end, text[quantity.start : quantity.end], Part.NUMBER, keys_of(quantity))
+            )
     words += _words(text, at, len(text))
     return Sentence(reading, tuple(english.settled(words)), numbers)
 
@@ -132,13 +132,12 @@ def sentence_of(reading: Reading, quantities: Iterable[Quantity]) -> Sentence:
 def _unranged(text: str, quantities: Sequence[Quantity]) -> Iterator[Quantity]:
     """ "Rose from 3 to 5" gives two levels, where "ranged from 3 to 5" gives one range."""
     moves = False
-    for quantity, following in pairwise([*quantities, None]):
+    for quantity, following in zip(quantities, [*quantities[1:], None], strict=False):
         if quantity.range_end == 1 and following is not None:
-            before = [word.keys[0] for word in _words(text, max(0, quantity.outer[0] - 30), quantity.outer[0])][-3:]
-            moves = before[-1:] == ["from"] and not word_list("en", "range_words").intersection(before)
-            moves = moves or (
-                "から" in text[quantity.end : following.start] and text[following.end :].startswith(("に", "へ"))
-            )
+            before = list(_words(text, max(0, quantity.outer[0] - 30), quantity.outer[0]))[-3:]
+            is_from = any(word.is_in("from_markers") for word in before[-1:])
+            moves = is_from and not any(word.is_in("range_words") for word in before)
+            moves = moves or japanese.is_movement(text, quantity.end, following.end)
         yield replace(quantity, range_end=0) if moves and quantity.range_end and not quantity.when else quantity
 
 
@@ -175,6 +174,10 @@ def strength(word: Word, terms: Mapping[str, float]) -> float:
     """How firmly `terms` hold a word, or a synonym of it."""
     itself = sum(terms.get(key, 0) for key in word.keys) / len(word.keys)
     return max(itself, terms.get(word.compound, 0), 0.95 * terms.get(f"={word.concept}", 0))
+
+
+def holds_any(terms: Mapping[str, float], words: Iterable[Word], at_least: float = LOOSE) -> bool:
+    return any(strength(word, terms) >= at_least for word in words)
 
 
 def _words(text: str, start: int, end: int) -> Iterator[Word]:

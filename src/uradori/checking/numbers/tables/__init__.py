@@ -1,0 +1,1 @@
+"""Tables as evidence: a value is known by its row, its column, its caption and its unit."""
