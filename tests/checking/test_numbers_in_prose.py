@@ -48,6 +48,10 @@ SAME_THING = [
     (PRICES, "消費者物価は前年同月比で«2.8%»上がった。"),
     (GROWTH, "2023年度の名目GDPは«5.3%»成長した。"),
     (LISTED_JA, "神戸の店舗数は«340店»だった。"),
+    ("調査によれば、図書館の来館者数は合わせて120人だった。", "図書館の来館者数は«120人»だった。"),
+    ("報酬は年収の1〜3割である。", "報酬は年収の«10»〜30%である。"),
+    ("Notice is due not later than 30 days before leaving.", "Notice is due «30 days» before leaving."),
+    ("The plant emits 900 tonnes of CO₂ a year.", "Each year the plant emits «900 tonnes» of CO2."),
     ("回答者の3割が賛成した。", "賛成した回答者は«30%»だった。"),
     ("営業利益は前年比12%減の340億円だった。", "営業利益は«340億円»だった。"),
     ("営業利益は前年比12%減の340億円だった。", "営業利益は前年から«12%»減少した。"),
@@ -170,6 +174,24 @@ SOMETHING_ELSE = {
         ("Losses could reach $5 billion.", "Losses reached «$5 billion»."),
         ("売上高は340億円になる見込みだ。", "売上高は«340億円»だった。"),
     ],
+    "role": [
+        ("Toyota outsold Nissan by 2.1 million cars.", "Nissan outsold Toyota by «2.1 million» cars."),
+        ("Exports to Chile were $14 billion.", "Exports from Chile were «$14 billion»."),
+        ("Women earned 11% less than men.", "Men earned «11%» less than women."),
+        ("Ito runs the firm. Her deputy, Sato, earned $90,000.", "Ito earned «$90,000»."),
+        ("国は県に120億円を交付した。", "県は国に«120億円»を交付した。"),
+        ("協会は1951年に設立され、1998年に法人化された。", "協会は«1951年»に法人化された。"),
+    ],
+    "fact": [
+        ("The union proposed raising the wage to $18.", "The wage was raised to «$18»."),
+        ("The mayor falsely claimed that rents rose 30%.", "Rents rose «30%»."),
+        ("If the dyke fails, 4,000 homes would be flooded.", "«4,000» homes were flooded."),
+        ("The bank left its rate unchanged at 3.5%.", "The bank cut its rate to «3.5%»."),
+        ("The trust has paid $7 million since 2012.", "The trust paid «$7 million» in 2012."),
+        ("Excluding fuel, sales rose 0.6%.", "Sales rose «0.6%»."),
+        ("組合は賃金を1,200円に引き上げるよう求めた。", "賃金は«1,200円»に引き上げられた。"),
+        ("医療費は1人当たり38万円だった。", "医療費の総額は«38万円»だった。"),
+    ],
     "basis": [
         ("GDP成長率(速報値)は1.2%だった。", "GDP成長率(確報値)は«1.2%»だった。"),
         ("名目賃金は1.2%増加した。", "実質賃金は«1.2%»増加した。"),
@@ -277,3 +299,11 @@ def test_numbers_side_by_side_are_not_read_as_a_sentence():
 
 def test_a_number_in_a_comment_verifies_nothing():
     assert claim_on("Accuracy was «91.2%».", "Results follow.\n\n<!-- Accuracy was 91.2%. -->").reason == "not-found"
+
+
+def test_a_draft_may_follow_one_of_two_sources_that_disagree_and_is_shown_the_other():
+    claim = claim_on(
+        "The fire killed «12» people.", one_md="A fire killed 12 people.", other_md="A fire killed 14 people."
+    )
+    assert (claim.status, [each.source for each in claim.evidence]) == ("verified", ["one.md", "other.md"])
+    assert "other.md gives 14" in claim.note

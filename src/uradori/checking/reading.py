@@ -15,6 +15,8 @@ CJK = "\u3005-\u3007\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff"
 _TYPESETTING = re.compile(
     rf"\u00ad\s*|[\u200b-\u200f\u2060\ufeff]|(?<=[{CJK}、。])[ \r\n]+(?=[{CJK}、。0-9])|(?<=[0-9%])[ \r\n]+(?=[{CJK}])"
 )
+# The space after a paragraph's number is no typesetting: "9 年次有給休暇は" says nothing of 9年.
+_NUMBERING = re.compile(r"[0-9]{1,2} (?=[\u4e00-\u9fff]{4})")
 # Characters that stand for several: ligatures, ㎞, ℃, voiced half-width kana.
 _COMPOSITE = re.compile(
     "[\ufb00-\ufb06\u3300-\u33ff\u2103\u2109]|[\uff66-\uff9d][\uff9e\uff9f]|.[\u0300-\u036f\u3099\u309a]+"
@@ -88,7 +90,9 @@ def read_text(text: str, start: int = 0, end: int | None = None, markup: Iterabl
     stretch = plain(typed)
     changes = [change for change in markup if change.start < end and start < change.end]
     if not typed.isascii():
-        changes += [Markup(start + m.start(), start + m.end()) for m in _TYPESETTING.finditer(stretch)]
+        numbering = _NUMBERING.match(stretch)
+        gaps = _TYPESETTING.finditer(stretch, numbering.end() if numbering else 0)
+        changes += [Markup(start + gap.start(), start + gap.end()) for gap in gaps]
         changes += [
             Markup(start + m.start(), start + m.end(), unicodedata.normalize("NFKC", m[0]))
             for m in _COMPOSITE.finditer(typed)

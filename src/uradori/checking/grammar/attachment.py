@@ -12,7 +12,7 @@ from uradori.checking.grammar.clauses import is_clause, segments
 from uradori.checking.grammar.lists import paired_items
 from uradori.checking.grammar.stretches import Numbers, Stretch, head_of, is_whole, stretches
 from uradori.checking.grammar.weights import FOREIGN
-from uradori.checking.languages import families, listed
+from uradori.checking.languages import families, japanese, listed
 from uradori.checking.languages.words import BREAKS, CONTENT, NOMINAL, SUBSTANCE, Part, Word, governor
 
 Weights = dict[int, float]
@@ -151,7 +151,7 @@ class _Layout:
         """What the first stretch has of the later ones: "519 were killed and 1,700 injured in two weeks"."""
         own = from_own[0]
         weights: Weights = {}
-        if any(self.words[at].part is Part.VERB and self.words[at].is_japanese for at in own.tail):
+        if any(japanese.ends_clause(self.words[at]) for at in own.tail):
             return {}
         taken, has_head, unbroken = self._slots(own), any(at < own.end for at in self._head(own)), True
         for later in from_own[1:]:

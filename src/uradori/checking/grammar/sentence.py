@@ -135,7 +135,10 @@ def _unranged(text: str, quantities: Sequence[Quantity]) -> Iterator[Quantity]:
     for quantity, following in zip(quantities, [*quantities[1:], None], strict=False):
         if quantity.range_end == 1 and following is not None:
             before = list(_words(text, max(0, quantity.outer[0] - 30), quantity.outer[0]))[-3:]
-            is_from = any(word.is_in("from_markers") for word in before[-1:])
+            is_from = (
+                any(word.is_in("from_markers") for word in before[-1:])
+                and " to " in text[quantity.end : following.start]
+            )
             moves = is_from and not any(word.is_in("range_words") for word in before)
             moves = moves or japanese.is_movement(text, quantity.end, following.end)
         yield replace(quantity, range_end=0) if moves and quantity.range_end and not quantity.when else quantity

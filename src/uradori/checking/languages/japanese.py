@@ -16,6 +16,7 @@ _JURISDICTIONS = {"県": "prefecture", "府": "prefecture", "都": "prefecture",
 _PER_ONE = re.compile(rf"[1一][{KANJI}]{{1,2}}?(?:当た?り|あたり|平均)")
 _PARTICLE = re.compile(r"から|まで|より|について|[はがをにでのへも]")
 _INFLECTED = re.compile(r"(?:す[るれ]|し[たてま]|し$|さ[れせ]|でき)")
+_KANA_VERB = re.compile("してい|する|され|がある")
 _OKURIGANA = re.compile(r"[いうえきくけげしすちっつてびべまみむめらりるれわん]")
 
 
@@ -106,6 +107,7 @@ def _terms() -> dict[str, tuple[Part, str]]:
         "not_negations": Part.FUNCTION,
         "respectively": Part.FUNCTION,
         "comparisons": Part.FUNCTION,
+        "idioms": Part.FUNCTION,
         "pronouns": Part.PRONOUN,
         "kana_words": Part.NOUN,
     }
@@ -127,6 +129,11 @@ def characters(word: str) -> str:
 def is_per_one(text: str, start: int) -> bool:
     """Whether the number at `start` is the 1 of 1人当たり, which says "per" and claims nothing."""
     return bool(_PER_ONE.match(text, start))
+
+
+def ends_clause(word: Word) -> bool:
+    """A verb, be it written in kanji or, like している, in kana alone."""
+    return word.is_japanese and (word.part is Part.VERB or bool(_KANA_VERB.search(word.text)))
 
 
 def is_article(text: str, start: int) -> bool:

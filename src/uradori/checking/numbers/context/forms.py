@@ -47,6 +47,8 @@ def other_unit(assertion: Assertion, candidate: Candidate, given: Mention) -> st
         return f"In the source it is in {unit.name}."
     if is_age(given) and mention.head and (written is None or written.name != "year"):
         return "In the source it is an age."
+    if is_age(mention) and not is_age(given) and (given.head if unit is None else unit.name != "year"):
+        return "In the source it is no age."
     if written and not unit and given.head and not holds_any(mention.terms, given.head):
         return f"In the source it counts {quoted(given.head)}."
     return ""

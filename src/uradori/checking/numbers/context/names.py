@@ -19,7 +19,7 @@ class _Name(NamedTuple):
 
 def other_name(assertion: Assertion, candidate: Candidate, given: Mention) -> str:
     strangers = _strangers(assertion, given)
-    for name in _names(assertion.mention):
+    for name in _names(assertion.mention, len(assertion.mention.words)):
         if name.weight < (LOOSE if name.role == SUBJECT else FIRM) or holds_any(candidate.terms, name.words, FAINT):
             continue
         if not holds_any(candidate.terms, name.words, FOREIGN):
@@ -62,7 +62,7 @@ def _missing(name: _Name, candidate: Candidate, strangers: Mapping[str, Sequence
 
 def _strangers(assertion: Assertion, given: Mention) -> dict[str, Sequence[Word]]:
     """The names by a source's number that the draft does not have, by their roles."""
-    unknown = [name for name in _names(given) if not holds_any(assertion.said, name.words)]
+    unknown = [name for name in _names(given, given.at) if not holds_any(assertion.said, name.words)]
     strangers = {name.role: name.words for name in unknown if name.weight >= FIRM}
     if not subject_before(given.words, given.at):
         # "Her deputy, Liam Chen, earned": a name that nothing governs stands for the subject.
@@ -76,9 +76,10 @@ def _strangers(assertion: Assertion, given: Mention) -> dict[str, Sequence[Word]
     return strangers
 
 
-def _names(mention: Mention) -> Iterator[_Name]:
+def _names(mention: Mention, reach: int) -> Iterator[_Name]:
+    """`reach` is how far into the sentence its subject is looked for."""
     words = mention.words
-    subject = subject_before(words, mention.at) or subject_before(words, len(words))
+    subject = subject_before(words, mention.at) or subject_before(words, reach)
     for name in names(words):
         is_owner = any(word.is_in("possessives") for word in words[name.stop : name.stop + 1])
         is_subject = name == subject or is_owner or (name.start == 0 and not words[0].is_japanese)

@@ -16,6 +16,7 @@ from uradori.checking.numbers.context.names import is_a_peers
 
 _EDGE, _NUMBER = "edge", "number"
 _ENOUGH_IN_COMMON = 2  # words, for two sentences to be about one thing although their key words differ
+_PHYSICAL = ("length", "area", "volume", "mass", "temperature", "speed")
 _WORTH = {Part.NAME: 0.6, Part.LIGHT: 0.2}
 
 
@@ -59,7 +60,11 @@ def _in_common(assertion: Assertion, candidate: Candidate) -> float:
     """How many words, beside the subject, the two sentences share."""
     subject = subject_before(assertion.mention.words, assertion.mention.at)
     words = (cue.word for cue in assertion.cues if cue.weight >= LOOSE and cue.at not in subject)
-    return sum(_WORTH.get(word.part, 1) for word in words if strength(word, candidate.terms) >= LOOSE)
+    # Feet or kilograms say a little of what is measured. Money and percent say nothing.
+    is_physical = (
+        assertion.quantity.dimension == candidate.quantity.dimension and assertion.quantity.dimension in _PHYSICAL
+    )
+    return is_physical + sum(_WORTH.get(word.part, 1) for word in words if strength(word, candidate.terms) >= LOOSE)
 
 
 def _is_counted_by_another(word: Word, given: Mention) -> bool:

@@ -34,9 +34,7 @@ class Label:
 
     @property
     def words(self) -> tuple[Word, ...]:
-        return tuple(
-            word for word in self.sentence.words if word.part in CONTENT or word.concept or word.part is Part.NEGATION
-        )
+        return tuple(word for word in self.sentence.words if word.part in CONTENT or word.concept or is_telling(word))
 
     @property
     def ends_in_total(self) -> bool:
@@ -222,7 +220,9 @@ class Grid:
         values = [next(iter(content.numbers.values())) for content in contents if _is_value(content)]
         if len(values) * 2 <= len(contents) or all(value.when for value in values):
             return bool(contents)
-        return column == self.columns[0] and len(self.columns) > 1 and len(self.rows) > 1
+        if column != self.columns[0] or len(self.columns) < 2 or len(self.rows) < 2:
+            return False
+        return all(value.last_place == 1 for value in values) or not any(map(self._holds_labels, self.columns[1:]))
 
     def _is_value(self, cell: Cell) -> bool:
         content = self._label(cell).sentence
@@ -244,6 +244,11 @@ class Grid:
         captions = [self._read(*span).text for span in self.table.captions]
         beginning = self._text[self.table.start : min(self.table.end, self.table.start + _BEGINNING)]
         return table_units(captions, [label.text for label in corner], beginning)
+
+
+def is_telling(word: Word) -> bool:
+    """Whether a small word is one by which two labels differ: "never", "before"."""
+    return word.part is Part.NEGATION or word.is_in("telling_words")
 
 
 def _is_value(content: Sentence) -> bool:

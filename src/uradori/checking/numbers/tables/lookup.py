@@ -13,7 +13,7 @@ from uradori.checking.languages.words import Part, Word
 from uradori.checking.numbers.assertion import Assertion
 from uradori.checking.numbers.candidate import Candidate
 from uradori.checking.numbers.source import Source, dates_in
-from uradori.checking.numbers.tables.grid import Grid, Label
+from uradori.checking.numbers.tables.grid import Grid, Label, is_telling
 from uradori.checking.numbers.tables.naming import Namer, Naming, required_words, undominated
 from uradori.checking.quantities.comparing import comparable
 from uradori.checking.quantities.model import Quantity, When
@@ -137,15 +137,14 @@ def _naming_terms(assertion: Assertion) -> dict[str, float]:
             return max(weight, 0.5)
         if at in subject and has_subject:
             return 1.0
-        return weight * 0.75 if has_subject and word.part is Part.NAME else weight  # "Ito scored for Kobe" is about Ito
+        # "Ito scored for Kobe" is about Ito.
+        return max(weight * 0.75, min(weight, LOOSE)) if has_subject and word.part is Part.NAME else weight
 
     terms = terms_of(
         [*((cue.word, firmness(*cue)) for cue in assertion.cues), *((word, _HEAD) for word in mention.unit_words)]
     )
-    negations = {
-        word.keys[0]: mention.weights[at] for at, word in mention.attached(FAINT) if word.part is Part.NEGATION
-    }
-    return {f"={concept}": FIRM for concept in _implied(assertion)} | terms | negations
+    small = {word.keys[0]: mention.weights[at] for at, word in mention.attached(FAINT) if is_telling(word)}
+    return {f"={concept}": FIRM for concept in _implied(assertion)} | terms | small
 
 
 def _implied(assertion: Assertion) -> Iterator[str]:
@@ -174,11 +173,23 @@ def _goes_without_saying(naming: Naming, labels: Sequence[Label]) -> bool:
 
 def _holds(grid: Grid, column: int, written: Quantity) -> bool:
     """Whether a column has values of the draft's kind. The one that names the rows has none but dates."""
-    if column == grid.columns[0] and column in grid.label_columns and not written.when:
+    if (
+        column == grid.columns[0]
+        and column in grid.label_columns
+        and not written.when
+        and not _has_plain_numbers(grid, column)
+    ):
         return False
     values = (quantity for row in grid.rows[:_MOST_CELLS] for quantity in grid.quantities(row, column))
     is_only_sampled = len(grid.rows) > _MOST_CELLS and column not in grid.label_columns
     return is_only_sampled or any(comparable(written, quantity) for quantity in values)
+
+
+def _has_plain_numbers(grid: Grid, column: int) -> bool:
+    """A first column of numbers may be a measure like any other, where the rows have names too."""
+    return len(grid.label_columns) > 1 and all(
+        len(grid.content(row, column).words) == 1 for row in grid.rows[:_MOST_CELLS]
+    )
 
 
 def _joined(dates: Sequence[Quantity]) -> tuple[Quantity, ...]:

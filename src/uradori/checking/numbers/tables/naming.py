@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from uradori.checking.grammar.sentence import Sentence, strength, terms_of
+from uradori.checking.grammar.clauses import names
+from uradori.checking.grammar.sentence import Sentence, holds_any, strength, terms_of
 from uradori.checking.grammar.weights import FAINT, LOOSE
 from uradori.checking.languages.words import Part, Word
 from uradori.checking.numbers.calendar import covers
@@ -37,7 +38,8 @@ class Namer:
         self._grid = grid
         self._sentence = sentence
         self._terms = terms
-        self._names = terms_of((word, 1.0) for word in sentence.words if word.part is Part.NAME)
+        self._names = [sentence.words[name.start : name.stop] for name in names(sentence.words)]
+        self._uses = Counter(key for word in sentence.words for key in (*word.keys, f"={word.concept}"))
         self._dates = [quantity.when for quantity in sentence.numbers.values() if quantity.when]
         self._known: dict[Sentence, tuple[dict[tuple[str, ...], float], bool, bool]] = {}
 
@@ -56,12 +58,11 @@ class Namer:
 
     def without(self, taken: Naming) -> "Namer":
         """For the rows, once a column has taken its words: one "total" names one of the two."""
-        once = Counter(key for word in self._sentence.words for key in (*word.keys, f"={word.concept}"))
         used = {keys for keys, _ in taken.used}
         words = [
             word for label in taken.labels for word in label.words if word.keys in used and word.part is not Part.NUMBER
         ]
-        spent = {key for word in words for key in (*word.keys, f"={word.concept}") if once[key] == 1}
+        spent = {key for word in words for key in (*word.keys, f"={word.concept}") if self._uses[key] == 1}
         return Namer(
             self._grid, self._sentence, {key: weight for key, weight in self._terms.items() if key not in spent}
         )
@@ -73,7 +74,11 @@ class Namer:
         for label in labels:
             words, is_named, is_complete = self._of(label)
             is_whole = is_whole and is_complete
-            if is_named:
+            # The words that name a section cannot name one of its rows as well.
+            is_spent = any(each.is_section for each in named) and all(
+                keys in used and self._uses[keys[0]] < 2 for keys in words
+            )
+            if is_named and not is_spent:
                 named.append(label)
                 used |= words
         is_generic = not any(required_words(label) for label in labels)
@@ -116,7 +121,11 @@ class Namer:
         if 2 * len(missing) < len(required) or not missing:
             return True
         # A person or a firm goes by a part of the name; New Mexico and West Virginia do not.
-        by_name = any(word not in missing and strength(word, self._names) for word in required)
+        spelled = terms_of((word, 1.0) for word in required)
+        by_name = any(
+            all(strength(word, spelled) or word.concept for word in name) and holds_any(spelled, name)
+            for name in self._names
+        )
         return by_name and all(word.part is Part.NAME and not word.concept for word in missing)
 
 

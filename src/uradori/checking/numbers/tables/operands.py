@@ -62,7 +62,7 @@ def _with_column(assertion: Assertion, named: Sequence[Lookup], column: Sequence
 
 def _operands(assertion: Assertion, lookups: Sequence[Lookup], spoken_of: Sequence[Lookup]) -> list[Operand]:
     """The cells' values, if the labels of those that are `spoken_of` account for the draft's words."""
-    if any(len(lookup.candidates) != 1 for lookup in lookups):
+    if any(len(lookup.candidates) != 1 for lookup in [*lookups, *spoken_of]):
         return []
     shown = [lookup.candidates[0] for lookup in spoken_of]
     joint = replace(shown[0], terms={term: weight for candidate in shown for term, weight in candidate.terms.items()})
