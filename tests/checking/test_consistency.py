@@ -86,6 +86,10 @@ def test_a_figure_that_its_own_sentence_refutes_is_shown_with_the_right_value(te
         "a mean difference of 3.2 (95% CI -5.3 to -2.1)",
         "a mean difference of -3.2 (95% CI -2.1 to -5.3)",
         "sensitivity 85% (95% CI 0.80-0.90)",
+        "Accuracy improved by 5% (12/40).",
+        "On 3/4 (15%) prices rose.",
+        "Of 200 patients, 50 of 100 women (25%) died.",
+        "At z = 1.5, P = 0.3 bar.",
     ],
 )
 def test_a_sentence_that_can_be_right_is_not_accused(text):

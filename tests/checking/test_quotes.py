@@ -6,7 +6,7 @@ import pytest
 from checked_drafts import documents_of, quotes_in
 
 from uradori.core.claims import Origin
-from uradori.documents.model import Bar, Barred, Block, Document, Role, Span
+from uradori.documents.model import Bar, Barred, Block, Document, Footnote, Role, Span
 
 
 def checked(quote, source):
@@ -249,3 +249,58 @@ def test_the_right_one_of_many_like_sentences_is_found():
     source = "\n\n".join(f"In district {n} exports fell by {n + 7} percent." for n in range(600))
     assert checked("district 555 exports fell by 562 percent", source).reason == "exact"
     assert checked("district 555 exports fell by 561 percent", source).reason == "different-wording"
+
+
+@pytest.mark.parametrize(
+    ("quote", "source"),
+    [
+        ("5 percent of patients had a rash", "Some 1 to 5 percent of patients had a rash."),
+        ("30 nurses worked on each ward", "Between 20 and 30 nurses worked on each ward."),
+        ("30 patients left the study early", "Fewer than 30 patients left the study early."),
+        ("the rash was seen in 1", "Then the rash was seen in 1 to 5 percent of patients."),
+        ("growth in the north was 5 percent", "Growth in the north was 5 percent or more."),
+        ("今年の受診者は30人", "今年の受診者は30人以上であった。"),
+    ],
+)
+def test_a_number_cut_out_of_its_range_or_limit_is_not_verified(quote, source):
+    assert checked(quote, source).reason == "other-context"
+
+
+def test_the_draft_may_give_a_numbers_limit_in_its_own_words():
+    [claim] = quotes_in("It says under “30 patients left the study”.", "Fewer than 30 patients left the study.")
+    assert claim.status == "verified"
+
+
+@pytest.mark.parametrize(
+    ("quote", "reason"),
+    [
+        ("the well-known drug was cheap", "exact"),
+        ("cheap in the economic zone", "exact"),
+        ("cheap in the eco- nomic zone", "exact"),
+        ("known drug was cheap in", "other-context"),
+    ],
+)
+def test_a_hyphen_at_a_lines_end_may_be_the_authors_or_the_typesetters(quote, reason):
+    assert checked(quote, "Then the well\u00adknown drug was cheap in the eco\u00adnomic zone.").reason == reason
+
+
+@pytest.mark.parametrize("quote", ["Feeding less has been proposed \\[1,5].", "Feeding less has been proposed."])
+def test_a_marker_whose_numbers_each_call_a_reference_may_be_quoted_or_left_out(quote):
+    text = "Feeding less has been proposed [1,5]. Others disagree."
+    notes = tuple(Footnote(0, 0, label, (Span(text.index(label), text.index(label) + 1),)) for label in "15")
+    source = replace(documents_of(text)[0], footnotes=notes)
+    [claim] = quotes_in(f"> {quote} [1]\n\n[1] source.md", [source])
+    assert claim.status == "verified"
+
+
+@pytest.mark.parametrize("draft", ["> Scores were low on {}.", "It says “Scores were low on {}.”"])
+def test_a_closing_marker_is_the_sources_only_if_the_source_has_it_there(draft):
+    source = "Scores were low on ROUGE (Lin, 2004). They rose later (Lee, 2019)."
+    reasons = [quotes_in(draft.format(end), source)[0].reason for end in ("ROUGE (Lin, 2004)", "ROUGE (Lee, 2019)")]
+    assert reasons == ["exact", "other-source"]
+
+
+def test_a_dash_after_brackets_does_not_begin_an_attribution():
+    words = "We measured three scores (Figure 2) — ROUGE (Lin, 2004),"
+    [claim] = quotes_in(f"> {words} [1]\n\n[1] source.md", f"{words} BLEU and METEOR.")
+    assert (claim.text, claim.status) == (words, "verified")

@@ -15,16 +15,21 @@ from uradori.checking.citations.references import references_of
 from uradori.checking.citations.ties import Shelf
 from uradori.checking.cues import any_cue
 from uradori.checking.quotes.finding import Quotation, quotations_in
+from uradori.checking.quotes.locating import exact_places
 from uradori.checking.reading import Reading, read_stretch
 from uradori.checking.sentences import sentences
 from uradori.core.claims import Reason, Unavailable
 from uradori.documents.model import Block, Document, Markup, Role, Span, touching
 
+_COPIED = 30  # characters before a marker
 _UNCLAIMED = (Role.CODE, Role.REFERENCE, Role.FURNITURE)
 _CODE = re.compile(r"(?<![`\\])(`+)(?!`)(.+?)(?<!`)\1(?!`)", re.DOTALL)
 _FILE_NAME = re.compile(rf"[^=(]+{FILE_TYPE}")
-_SET_OFF = (Role.QUOTE, Role.TABLE)
+_CLOSING_MARK = re.compile(r"[.,。]?[\"”’」]")
+_SET_OFF = (Role.QUOTE, Role.TABLE, Role.ITEM)
 _SOURCE_LINE = re.compile(rf"\W*(?:{any_cue('source_labels')}\s*[:)]|$)")
+# What is left of "([site](address))" once its markers are taken out.
+_EMPTIED = re.compile(rf"(?:[(\[](?:{any_cue('source_labels')}:?)?[\s,;、]*[)\]][\s.。]*)*")
 _SPEAKER_LINE = re.compile(r"\s*(?:[—―–]|--)")
 
 
@@ -59,7 +64,7 @@ class Draft:
 
         self.quotations: list[Quotation] = []
         for block, following in zip_longest(self.blocks, self.blocks[1:]):
-            own = touching(found, block.start, block.end)
+            own = [m for m in touching(found, block.start, block.end) if not self._was_copied(m, block)]
             self.quotations += quotations_in(document, block, following, own, code[block])
         self.markers = [marker for marker in found if marker.cites and self._is_the_writers(marker)]
         self._unread = sorted(
@@ -80,10 +85,13 @@ class Draft:
 
     def scope(self, start: int, end: int) -> Scope:
         blocks = touching(self.blocks, start, max(end, start + 1))
-        markers = (self._in_sentence(blocks[0], Span(start, end)) or self._of_block(blocks[0])) if blocks else []
-        markers = [marker for marker in markers if not marker.listless]
+        if not blocks:
+            return Scope(self.shelf.documents)
+        block = blocks[0]
+        found = self._in_sentence(block, Span(start, end)) or self._closing_line(block, end) or self._of_block(block)
+        markers = [marker for marker in found if not marker.listless]
         if not markers:
-            return self._uncited(blocks[0], end) if blocks else Scope(self.shelf.documents)
+            return self._uncited(block, end)
         cited = self._documents_of(markers)
         absent = any(not self.shelf.holds(work) for marker in markers for work in marker.works)
         return Scope(
@@ -92,6 +100,17 @@ class Draft:
             when_empty=Reason.SOURCE_UNAVAILABLE if absent else Reason.NO_SOURCE,
             complete=not absent and not any(marker.missing for marker in markers),
         )
+
+    def _was_copied(self, marker: Marker, block: Block) -> bool:
+        """Whether a quotation ends in a marker that means nothing in the draft, and that a source has in that place."""
+        is_quoted = block.role is Role.QUOTE or _CLOSING_MARK.match(self.document.text, marker.end)
+        if not is_quoted or marker.form is not Form.TYPED:
+            return False
+        if any(work in self.references.works or self.shelf.holds(work) for work in marker.works):
+            return False
+        ending = read_stretch(self.document, max(block.start, marker.start - _COPIED), marker.end).text
+        ending = re.split('["“「]', ending)[-1]
+        return any(any(exact_places(document, ending)) for document in self.shelf.documents)
 
     def _is_the_writers(self, marker: Marker) -> bool:
         """False for a marker that was quoted with the source's words."""
@@ -104,7 +123,7 @@ class Draft:
             yield from (Span(*row.span()) for row in re.compile(r"[^\r\n]*\S").finditer(text, block.start, block.end))
             return
         reading = self.read(block.start, block.end)
-        parts = [reading.original(*part) for part in sentences(reading.text)]
+        parts = [reading.original(*part) for part in _worded(reading.text)]
         if not parts:
             yield Span(block.start, block.end)
         for index, (start, end) in enumerate(parts):
@@ -124,12 +143,19 @@ class Draft:
         markers = touching(self.markers, *sentence)
         return covering(self.document.text, sentence, markers, reach if quoted and block.role is Role.QUOTE else claim)
 
+    def _closing_line(self, block: Block, end: int) -> Sequence[Marker]:
+        """The next markers of a paragraph, if they stand in a "Source:" sentence."""
+        later = touching(self.markers, end, block.end)
+        line = touching(self.sentences(block), later[0].start, later[0].end) if later else ()
+        is_source_line = line and block.role is not Role.TABLE and _SOURCE_LINE.match(self.read(*line[0]).text)
+        return touching(self.markers, *line[0]) if is_source_line else ()
+
     def _of_block(self, block: Block) -> Sequence[Marker]:
         """The markers that cite a whole block: those that end its block quote, a source line, or its introduction."""
         index = bisect_left(self.blocks, block)
         at = bisect_right(self._run_starts, index)
         first, after = self._run_starts[at - 1], self._run_starts[at]
-        if later := touching(self.markers, block.end, self.blocks[after - 1].end):
+        if block.role is Role.QUOTE and (later := touching(self.markers, block.end, self.blocks[after - 1].end)):
             citing = touching(self.blocks, later[0].start, later[0].end)[0]
             return touching(self.markers, citing.start, citing.end)
         below = self._source_line(block, self.blocks[after]) if after < len(self.blocks) else ()
@@ -147,11 +173,12 @@ class Draft:
 
     @cached_property
     def _run_starts(self) -> list[int]:
-        """The blocks that do not go on with the block quote above them, and the end of the last."""
+        """The blocks that do not go on with the list or block quote above them, and the end of the last."""
         starts = [0]
         for index, (above, block) in enumerate(pairwise(self.blocks), 1):
             is_parted = re.search(r"\n[ \t\r]*\n", self.document.text[above.end : block.start])
-            if is_parted or {above.role, block.role} != {Role.QUOTE}:
+            roles = {above.role, block.role}
+            if roles != {Role.ITEM} and (is_parted or roles != {Role.QUOTE}):
                 starts.append(index)
         return [*starts, len(self.blocks)]
 
@@ -164,6 +191,14 @@ class Draft:
     def _documents_of(self, markers: Sequence[Marker]) -> tuple[Document, ...]:
         works = [work for marker in markers for work in marker.works if self.shelf.holds(work)]
         return tuple(dict.fromkeys(document for work in works for document in self.shelf.tie(work).documents))
+
+
+def _worded(text: str) -> Iterator[Span]:
+    """The sentences of a reading. Brackets that held markers after a stop do not begin the next one."""
+    for start, end in sentences(text):
+        emptied = _EMPTIED.match(text, start, end) if start else None
+        if emptied is None or emptied.end() < end:
+            yield Span(emptied.end() if emptied else start, end)
 
 
 def _claimed(document: Document, unclaimed: list[Span]) -> Iterator[Block]:

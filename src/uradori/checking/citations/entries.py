@@ -11,7 +11,8 @@ from uradori.checking.reading import CJK
 
 YEAR = r"(?:1[6-9]|20)\d\d[a-z]?(?![0-9A-Za-z])"
 _YEAR = re.compile(rf"(?<![\w.–-]){YEAR}(?![–-]\d{{3}})|(?<=[{CJK}]){YEAR}")
-_FILE = re.compile(rf"""(?:^|(?<=[:,;(\[`"“「『†])|(?<=[.—–] ))[^:,;(\[`"“「『†—\n]{{1,200}}?{FILE_TYPE}""")
+_IN_A_NAME = r"""(?:(?!\. )[^:,;(\[`"“「『」』。†—\n])"""
+_FILE = re.compile(rf"""(?:^|(?<=[:,;(\[`"“「『」』。†])|(?<=[.—–] )){_IN_A_NAME}{{1,200}}?{FILE_TYPE}""")
 _SOURCE_LABEL = re.compile(rf"^{any_cue('source_labels')}(?:\s*:\s*|\s+)")
 _DATED = re.compile(
     rf"(?P<authors>[^\d“\"「『]{{2,600}}?)(?:\s*\((?P<a>{YEAR}|n\.d\.)[^()]{{0,24}}\)[.,:]?|[.,] ?(?P<b>{YEAR})[.,])\s*"
@@ -47,7 +48,7 @@ def read_entry(text: str, label: str = "", links: Sequence[tuple[str, str]] = ()
         label=label,
         url=url,
         doi=doi_in(" ".join([*targets, text])),
-        path=path or ("" if url else file_in(words)),
+        path=path or file_in(DOI.sub(";", URL.sub(";", text))),
         title=title or linked,
         authors=family_names(authors),
         year=years[0] if years and years[0] != "n.d." else "",

@@ -98,7 +98,8 @@ def _linked(document: Document, block: Block, references: References) -> Iterato
 def _link_marker(document: Document, link: Link, references: References) -> Marker:
     words, target = read_stretch(document, link.start, link.end).text.strip(), link.target
     is_file = not is_address(target) and not doi_in(target)
-    work = Work(target, path=linked_path(target)) if is_file else Work(target, url=target, doi=doi_in(target))
+    online = Work(target, url=target, doi=doi_in(target), link_words=words)
+    work = Work(target, path=linked_path(target)) if is_file else online
     if URL.fullmatch(words) or DOI.fullmatch(words):
         return Marker(link.start, link.end, (work,))
     # The list may say more of the same address: its title, or the file that holds it.

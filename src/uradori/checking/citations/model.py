@@ -16,6 +16,7 @@ class Work:
     doi: str = ""
     path: str = ""
     title: str = ""
+    link_words: str = ""  # those of a link in a sentence, which may or may not be its title
     authors: tuple[str, ...] = ()  # family names, or an organisation's whole name
     year: str = ""  # with its letter: 2020a
 

@@ -3,14 +3,22 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from uradori.checking.citations.addresses import DOI, FILE_TYPE, URL, doi_in
-from uradori.checking.citations.entries import YEAR, family_names, name_words, read_entry, same_name
+from uradori.checking.citations.entries import (
+    YEAR,
+    family_names,
+    name_words,
+    read_entry,
+    same_name,
+)
 from uradori.checking.citations.model import Marker, Work
 from uradori.checking.citations.references import References
 from uradori.checking.citations.ties import Shelf
 from uradori.checking.cues import any_cue, cues
-from uradori.documents.model import Span
+from uradori.checking.sentences import sentences
+from uradori.documents.model import Span, touching
 
 _PARTICLES = "|".join(sorted(cues("name_particles")))
 _WORD = rf"(?:(?:{_PARTICLES})\s)*[A-ZÀ-ÖØ-ÞĀ-ſΑ-ΩА-Я][A-Za-zÀ-ɏΑ-я'-]+"
@@ -28,11 +36,17 @@ _PARENTHETICAL = re.compile(
     rf"\s*(?:(?:e\.g\.|{any_cue('source_labels')})[,:]?\s*)*(?P<authors>{_AUTHORS})(?P<comma>[,、]?)\s*{_YEARS}{_PAGES}\s*"
 )
 _DATE = re.compile(rf"[(\[]{_YEARS}{_PAGES}[)\]]")
+# (as reported by Smith, 2020), (see Smith, 2020, for details), 山田(2022年): only a known work makes these citations.
+_LOOSE_DATE = re.compile(
+    rf"(?P<opens>\()?(?(opens)|[,、]?\s*){_YEARS}年?{_PAGES}f{{0,2}}(?(opens)\)|(?=[,;)を]|\.(?!\d)|\sfor\s))"
+)
 _NARRATOR = re.compile(rf"(?<![A-Za-z])(?P<authors>{_AUTHORS})(?:'s)?\s?$")
+_NAME_START = re.compile(r"(?<!\S)[^\sa-z&]|(?<=\s)[a-z]+\s[A-Z]|[一-鿿ァ-ヺ](?=[一-鿿々ァ-ヺー])")
 _REPORTS = re.compile(
     rf"\s*(?:\w+ly\s|also\s|ha(?:s|ve)\s)?{any_cue('reporting')}|{any_cue('cited_before')}|[はがも][^。]*{any_cue('reporting')}"
 )
 _IS_CITED = re.compile(rf"{any_cue('cited_after')}\s+(?:the\s)?$")
+_IS_ASIDE = re.compile(r"(?:\([^()]*|\b(?i:see(?: also)?|cf\.) )$")
 _LABELLED = rf"{any_cue('source_labels')}\s*:\s*"
 _FILE = re.compile(
     rf"\s*(?:{_LABELLED}|{any_cue('source_labels')}\s+)?(?P<path>[^\s,;:][^,;:]*?{FILE_TYPE})(?:[,:#、]?\s*[^,;]{{1,24}})?\s*"
@@ -42,13 +56,21 @@ _FILE_IN_PROSE = re.compile(
     rf"|(?<![\w./:-])(?P<leading>[\w./-]{{1,200}}{FILE_TYPE})(?={any_cue('cited_before')})"
 )
 _SOURCE_LINE = re.compile(
-    rf"(?:^|(?<=[.。]\s)|(?<=。))(?:[—―–]\s*|{_LABELLED})(?P<entry>\S[^\n]{{2,300}})$", re.MULTILINE
+    rf"(?:^|(?<=[.。]\s)|(?<=。))(?:[—―–]\s*|{_LABELLED})(?=(?P<entry>\S[^\n]{{2,600}})$)", re.MULTILINE
 )
 
 
 def named_markers(text: str, references: References, shelf: Shelf) -> Iterator[Marker]:
+    bracketed: list[Marker] = []
     for brackets in _IN_BRACKETS.finditer(text):
-        yield from _bracketed(brackets, references, shelf)
+        bracketed += _bracketed(brackets, references, shelf)
+    yield from bracketed
+    for date in _LOOSE_DATE.finditer(text):
+        known = None if touching(bracketed, *date.span()) else _known_narrator(date, references, shelf)
+        if known and date["opens"]:
+            yield known
+        elif known and _IS_ASIDE.search(text, max(0, known.start - 80), known.start):
+            yield replace(known, leads=False, unread=None)
     for date in _DATE.finditer(text):
         yield from _narrative(date, references, shelf)
     for found in _FILE_IN_PROSE.finditer(text):
@@ -59,9 +81,23 @@ def named_markers(text: str, references: References, shelf: Shelf) -> Iterator[M
     for found in DOI.finditer(text):
         yield Marker(*found.span(), works=(Work(found[0], doi=doi_in(found[0])),))
     for line in _SOURCE_LINE.finditer(text):
-        work = read_entry(line["entry"])
-        if not (work.url or work.doi) and (shelf.holds(work) or _FILE.fullmatch(line["entry"])):
-            yield Marker(*line.span("entry"), works=(work,))
+        yield from _source_line(line, shelf)
+
+
+def _source_line(line: re.Match[str], shelf: Shelf) -> Iterator[Marker]:
+    """An entry may run to several sentences. Prose after it is no part of it, for its claims must be checked."""
+    text, (start, end) = line.string, line.span("entry")
+    parts = list(sentences(text, start, end))
+    end = next((part.end for part, following in pairwise(parts) if _makes_a_claim(text[slice(*following)])), end)
+    entry = text[start:end].rstrip(".。 ")
+    work = read_entry(entry)
+    if not (work.url or work.doi) and (shelf.holds(work) or _FILE.fullmatch(entry)):
+        yield Marker(start, start + len(entry), works=(work,))
+
+
+def _makes_a_claim(sentence: str) -> bool:
+    is_prose = len(re.findall(r"\b[a-z]{3,}|[はがを]", sentence)) > 1 or re.search(any_cue("predicates"), sentence)
+    return bool(is_prose and re.search(r'[\d"“「]', sentence))
 
 
 def _bracketed(brackets: re.Match[str], references: References, shelf: Shelf) -> Iterator[Marker]:
@@ -98,27 +134,41 @@ def _works_in(part: str, references: References, shelf: Shelf) -> tuple[Work, ..
 
 def _narrative(date: re.Match[str], references: References, shelf: Shelf) -> Iterator[Marker]:
     """Smith (2020) cites; Japan (2020) dates a figure. The list, the shelf or the verb tells which."""
-    text = date.string
-    narrator = _NARRATOR.search(text, max(0, date.start() - 120), date.start())
-    if narrator is None:
-        return
-    # The name may have taken in a word before it: "Recently Smith", 昨年山田.
-    names = narrator["authors"]
-    starts = [
-        m.start() for m in re.finditer(r"(?<!\S)[^\sa-z&]|(?<=\s)[a-z]+\s[A-Z]|[一-鿿ァ-ヺ](?=[一-鿿々ァ-ヺー])", names)
-    ]
-    for start in starts or [0]:
-        if re.search(r"(?:\band|&|・)\s*$", names[:start]):
+    text, starts = date.string, _name_starts(date)
+    if known := _known_narrator(date, references, shelf):
+        yield known
+    elif starts:
+        words = {at: text[at : date.start()].split()[0].lower().strip(",") for at in starts}
+        start = next((at for at in starts if words[at] not in cues("openers")), starts[0])
+        names = _names_from(start, date)
+        is_reported = _REPORTS.match(text, date.end()) or _IS_CITED.search(text[max(0, start - 30) : start])
+        if _may_be_author(names) and (is_reported or re.search(f"(?:{_OTHERS})$", names)):
+            works, _ = _dated_works(names, date["years"], references, shelf)
+            yield Marker(start, date.end(), works, leads=True, unread=Span(*date.span()))
+
+
+def _known_narrator(date: re.Match[str], references: References, shelf: Shelf) -> Marker | None:
+    starts = _name_starts(date)
+    for start in starts:
+        if re.search(r"(?:\band|&|・)\s*$", date.string[starts[0] : start]):
             break
-        works, is_known = _dated_works(names[start:], date["years"], references, shelf)
+        works, is_known = _dated_works(_names_from(start, date), date["years"], references, shelf)
         if is_known:
-            yield Marker(narrator.start() + start, date.end(), works, leads=True, unread=Span(*date.span()))
-            return
-    start = next((at for at in starts if names[at:].split()[0].lower().strip(",") not in cues("openers")), 0)
-    is_reported = _REPORTS.match(text, date.end()) or _IS_CITED.search(text[: narrator.start() + start][-30:])
-    if _may_be_author(names[start:]) and (is_reported or re.search(f"(?:{_OTHERS})$", names)):
-        works, _ = _dated_works(names[start:], date["years"], references, shelf)
-        yield Marker(narrator.start() + start, date.end(), works, leads=True, unread=Span(*date.span()))
+            return Marker(start, date.end(), works, leads=True, unread=Span(*date.span()))
+    return None
+
+
+def _name_starts(date: re.Match[str]) -> list[int]:
+    """Where the names before a date may begin. They may have taken in a word: "Recently Smith", 昨年山田."""
+    narrator = _NARRATOR.search(date.string, max(0, date.start() - 120), date.start())
+    if narrator is None:
+        return []
+    starts = [found.start() for found in _NAME_START.finditer(narrator["authors"])]
+    return [narrator.start() + start for start in starts or [0]]
+
+
+def _names_from(start: int, date: re.Match[str]) -> str:
+    return date.string[start : date.start()].rstrip().removesuffix("'s")
 
 
 def _dated_works(byline: str, years: str, references: References, shelf: Shelf) -> tuple[tuple[Work, ...], bool]:

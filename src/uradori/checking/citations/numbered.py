@@ -5,14 +5,16 @@ from collections.abc import Iterable, Iterator
 
 from uradori.checking.citations.addresses import FILE_TYPE
 from uradori.checking.citations.model import Form, Marker, Work
-from uradori.checking.citations.references import References
+from uradori.checking.citations.references import LOWERED, NOTE_LABEL, References, note_label
 from uradori.checking.cues import any_cue, cues
 from uradori.checking.languages import word_list
 from uradori.checking.reading import CJK
 
 _NUMBERS = r"[1-9]\d{0,2}(?:\s?[,;、–—~-]\s?[1-9]\d{0,2})*"
 _LOCATOR = r"(?:,\s*(?:pp?\.|pages?|ch\.|sec\.|§|fig\.|table)\s*[\w.–-]+)?"
-_BRACKETED = re.compile(rf"[\[〔【]({_NUMBERS}){_LOCATOR}[\]〕】](?:[–-]\[(\d{{1,3}})\])?", re.IGNORECASE)
+_LABELLED = rf"(?:{any_cue('marker_labels')}[.:]? ?)?"
+_BRACKETED = re.compile(rf"[\[〔【]{_LABELLED}({_NUMBERS}){_LOCATOR}[\]〕】](?:[–-]\[(\d{{1,3}})\])?", re.IGNORECASE)
+_NOTE_CALL = re.compile(NOTE_LABEL)
 # Vancouver's (3) and the Japanese 3) close a clause. Only a list that has the entry tells them from a count.
 _ROUND = re.compile(rf"(?:(?<=[a-z%] )\(|(?<=[ぁ-ん])\(?)(?P<numbers>{_NUMBERS})\)(?=[.,;。、]|$)")
 _ENUMERATES = re.compile(rf"{any_cue('counted')}\W*$")
@@ -36,10 +38,14 @@ _AFTER_STOP = re.compile(
     rf"(?:(?<=[^\W\d]{{2}}[.?!])|(?<=[%)\"”][.?!])|(?<=[.?!][\"”)])|(?<=。))(?P<space> ?)(?P<numbers>{_BARE})"
     rf"(?=\s*$|\s*\n|\s+[\"“]?[A-Z]|\s*{any_cue('sentence_leads')}|\s*\|)"
 )
-_BEFORE_JAPANESE_STOP = re.compile(rf"(?<=[たるすい])(?P<space> ?)(?P<numbers>{_BARE})(?=。)")
+# "in 2018.2 The" and "rose.1 2 The" would be numbers, but for the sentence that begins after them.
+_RUN_ON = re.compile(
+    r"(?:(?<=\d\.)|(?<=[a-z%]\.)(?=\d+ \d))(?P<numbers>[1-9]\d{0,2}(?:[, ][1-9]\d{0,2})*)(?=\s*$|\s+(?P<next>[A-Z]\w+))"
+)
+_AFTER_A_YEAR = re.compile(r"(?<![\w.,])(?:19|20)\d\d\.$")
+_BEFORE_JAPANESE_STOP = re.compile(rf"(?<=[たるすいだん])(?P<space> ?)(?P<numbers>{_BARE})(?=。)")
 _INTERVAL_CUE = re.compile(rf"{any_cue('interval_words')}(?:\W|\b(?:of|is|was)\b|[はがの]){{0,5}}$")
 _UNIT = re.compile(f"{any_cue('powered')}$")
-_LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻˒", "0123456789-,", "⁾")
 _LONGEST_RANGE = 50
 
 
@@ -64,15 +70,38 @@ def numbered_markers(text: str, references: References) -> Iterator[Marker]:
         yield marker_for(*found.span(), [found[1]], references, Form.PLACED)
     yield from _keyed(text, references)
     for found in _RAISED.finditer(text):
-        labels = _labels(found[0].translate(_LOWERED))
+        labels = _labels(found[0].translate(LOWERED))
         if labels and not _is_power(found, _all_listed(labels, references)):
             yield marker_for(*found.span(), labels, references)
+    for found in _NOTE_CALL.finditer(text):
+        if references.labelled(label := note_label(found)):
+            yield marker_for(*found.span(), [label], references)
+    yield from _bare(text, references)
+
+
+def _bare(text: str, references: References) -> Iterator[Marker]:
+    """Raised digits that pasting has set on the line."""
     after_stops = list(_AFTER_STOP.finditer(text))
     is_a_habit = sum(not found["space"] for found in after_stops) > 1
+    has_others = False
     for found in [*after_stops, *_BEFORE_JAPANESE_STOP.finditer(text)]:
         labels = _labels(found["numbers"])
         if labels and _is_bare_marker(found, labels, references, is_a_habit):
+            has_others = True
             yield marker_for(*found.span("numbers"), labels, references)
+    for found in () if references.in_brackets else _RUN_ON.finditer(text):
+        labels = _labels(found["numbers"])
+        if _all_listed(labels, references) and _ends_a_sentence(found, has_others):
+            yield marker_for(*found.span("numbers"), labels, references)
+
+
+def _ends_a_sentence(found: re.Match[str], has_others: bool) -> bool:
+    """Whether the point before some digits is a full stop. `has_others`: the paragraph cites in this way."""
+    before = found.string[max(0, found.start() - 6) : found.start()]
+    opens_sentence = (found["next"] or "").lower() in word_list("en", "sentence_openers")
+    if not before[-2].isdigit() or _AFTER_A_YEAR.search(before):
+        return opens_sentence or not found["next"]
+    return opens_sentence and has_others
 
 
 def marker_for(start: int, end: int, labels: Iterable[str], references: References, form: Form = Form.TYPED) -> Marker:
@@ -91,7 +120,7 @@ def marker_for(start: int, end: int, labels: Iterable[str], references: Referenc
 def _labels(numbers: str) -> list[str]:
     """The labels of "1, 3–5"; none if it cannot be a list of references."""
     labels = []
-    for part in re.split(r"[,;、]", numbers):
+    for part in re.split(r"[,;、]|(?<=\d) (?=\d)", numbers):
         ends = [int(number) for number in re.findall(r"\d+", part)]
         if not 0 <= ends[-1] - ends[0] <= _LONGEST_RANGE:
             return []

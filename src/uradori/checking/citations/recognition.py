@@ -28,7 +28,7 @@ def bearing_title(documents: Sequence[Document], work: Work) -> list[Document]:
     own = title_key(work.title)
     keys = {own, *(key for key in _stretches(work.text, [work.text.find(work.title)]) if key.startswith(own))}
     runs_on = re.match(r"(.+?)(?:, ?| [-–—|] )", work.title)
-    if runs_on and _is_distinctive(runs_on[1]):
+    if runs_on and is_distinctive(runs_on[1]):
         keys.add(title_key(runs_on[1]))
     return [d for d in documents if keys & identity_of(d).titles or keys & identity_of(d).top_lines]
 
@@ -57,7 +57,7 @@ def disagreement(document: Document, work: Work) -> str:
     words = re.sub(r"https?://\S+|\b(?:pp?\.|pages?) ?[\d–-]+|(?i:accessed|retrieved) .*", "", work.text)
     parts = _BREAK.split(words)
     title = work.title or next((part for part in parts if title_key(part) in identity.titles), max(parts, key=len))
-    is_common = not _is_distinctive(title)
+    is_common = not is_distinctive(title)
     is_dated = work.year and work.title and identity.years and (document.date or is_common)
     if is_dated and all(abs(int(work.year[:4]) - year) > 1 for year in identity.years):
         return f"is dated {max(identity.years)}, not {work.year}"
@@ -71,7 +71,7 @@ def disagreement(document: Document, work: Work) -> str:
     return next((f"nothing of “{word}”" for word in name_words(rest) if word not in own), "")
 
 
-def _is_distinctive(title: str) -> bool:
+def is_distinctive(title: str) -> bool:
     """Whether a title names one work, as "Annual Report 2023" does not."""
     own = re.sub(rf"{any_cue('common_in_titles')}|{any_cue('function_words')}|\d", "", title)
     return len(name_words(own)) >= 4 or len(re.findall(f"[{CJK}]", own)) >= 8

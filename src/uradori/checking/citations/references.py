@@ -12,10 +12,12 @@ from uradori.checking.cues import any_cue
 from uradori.checking.reading import plain, read_stretch
 from uradori.documents.model import Block, Document, Role, Span, touching
 
+LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻˒", "0123456789-,", "⁾")
+NOTE_LABEL = r"\(?(?P<sign>[注※]) ?(?P<noted>\d{1,3})\)?"
 _HEADING = re.compile(rf"[\W\d]*{any_cue('reference_headings')}(?:\s*\(\w+\))?\W*")
 _BRACKETED = r"\\?[\[【]\^?(?P<bracketed>[\w:.+-]{1,40})\\?[\]】]:?"
 _LABEL = re.compile(
-    rf"[ \t>|*•・-]*(?:{_BRACKETED}"
+    rf"[ \t>|*•・-]*(?:{_BRACKETED}|{NOTE_LABEL}[:.]?"
     rf"|\(?(?P<bare>\d{{1,3}})(?:\\?[.)](?!\d)|(?=\t| ?\|| [^\W\d]))|(?P<raised>[⁰¹²³⁴-⁹]+))\**[ \t|]*"
 )
 _BULLET = re.compile(r"[ \t]*(?:[*•+-][ \t]+|・)")
@@ -24,7 +26,6 @@ _BIBITEM = re.compile(r"\\bibitem\s*(?:\[[^\]]*\])?\s*\{([^}]+)\}")
 _INLINE_LIST = re.compile(rf"\W*{any_cue('reference_headings')}\W*:\W*?(?=\[1\]\s*[^\s\[,.])")
 _ENTRY_END = re.compile(r"(?:[.。)]|\d|https?://\S+|\.\w{2,5})\W*$")
 _LONGEST_ENTRY = 1500  # characters
-_LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +56,11 @@ def entry_at(document: Document, start: int, end: int, label: str = "") -> Work:
     # A file's name is not made plain: it must be the name that the file has.
     typed = re.sub(r"\\(?=[\W_])", "", document.text[start:end].strip())
     return replace(work, text=typed) if plain(typed) != typed and work.path and not links else work
+
+
+def note_label(found: re.Match[str]) -> str:
+    """One label for (注1), 注1) and 注 1."""
+    return found["sign"] + found["noted"] if found["noted"] else ""
 
 
 def _lists(document: Document) -> Iterator[list[Span]]:
@@ -91,7 +97,7 @@ def _opening(document: Document, block: Block, lines: list[Span]) -> list[Span] 
 def _is_labelled(document: Document, line: Span) -> bool:
     """Whether a line is "[3] a reference", and not a wrapped line that begins with a marker."""
     label = _LABEL.match(plain(document.text[line.start : line.end]))
-    if not label or not (label["bracketed"] or "").isdigit() or ">" in label[0]:
+    if not label or not (label["bracketed"] or label["noted"] or "").isdigit() or ">" in label[0]:
         return False
     work = entry_at(document, line.start + label.end(), line.end)
     return bool(re.match(r"[^\W_]|[\"“「『./]", work.text)) and _names_a_work(work)
@@ -128,7 +134,7 @@ def _entries(document: Document, lines: list[Span]) -> Iterator[Work]:
             continue
         label, bullet = _LABEL.match(typed), _BULLET.match(typed)
         if label and not _is_link_text(label, typed) and not _is_stray_number(label, entries):
-            name = label["bracketed"] or label["bare"] or label["raised"].translate(_LOWERED)
+            name = label["bracketed"] or label["bare"] or note_label(label) or label["raised"].translate(LOWERED)
             entries.append((name, Span(line.start + label.end(), line.end)))
         elif entries and not bullet and _continues(document, entries[-1], line):
             entries[-1] = (entries[-1][0], Span(entries[-1][1].start, line.end))

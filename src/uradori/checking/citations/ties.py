@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from uradori.checking.citations import recognition
 from uradori.checking.citations.addresses import ARXIV, address_key, is_address, path_parts
+from uradori.checking.citations.copies import is_sure_copy, possible_copies
 from uradori.checking.citations.identity import identity_of, title_key
 from uradori.checking.citations.model import Work
 from uradori.core.claims import Reason, Unavailable
@@ -55,6 +56,8 @@ class Shelf:
             written = [document for document in self.documents if recognition.was_written_by(document, work)]
             if written:
                 return _one_of(written, work)
+        if copies := possible_copies(self.documents, work):
+            return _copied(work, copies)
         return self._failure(work, exactly=False) or Tie(Reason.SOURCE_UNAVAILABLE, note=_how_to_supply(work))
 
     def _by_path(self, work: Work) -> list[Document]:
@@ -116,6 +119,15 @@ def _titled(work: Work, titled: list[Document]) -> Tie:
     return _unless_another_doi(work, fitting)
 
 
+def _copied(work: Work, copies: list[Document]) -> Tie:
+    if sure := [document for document in copies if is_sure_copy(document, work)]:
+        tie = _one_of(sure, work)
+        return _unless_another_doi(work, sure) if tie.reason is Reason.EXACT else tie
+    name = copies[0].name
+    note = f"{name} may be a copy of {work.url}, but nothing makes that sure. If it is, {_how_to_cite(work, name)}."
+    return Tie(Reason.SOURCE_UNAVAILABLE, note=note)
+
+
 def _unless_another_doi(work: Work, documents: list[Document]) -> Tie:
     own = {doi for document in documents for doi in identity_of(document).dois}
     if work.doi and own and work.doi not in own and not ARXIV.search(work.doi):
@@ -146,9 +158,14 @@ def _lower(parts: tuple[str, ...]) -> tuple[str, ...]:
 def _how_to_supply(work: Work) -> str:
     if work.path:
         return f"{work.path} is not among the sources. Add it with --source."
-    return (
-        f"“{_short(work)}” is not among the sources. Add a copy with --source, and give its file name in the citation."
-    )
+    remedy = _how_to_cite(work, "the file's name")
+    return f"No source is known to be “{_short(work)}”. Add a copy with --source if there is none, and {remedy}."
+
+
+def _how_to_cite(work: Work, name: str) -> str:
+    if work.text == work.url:
+        return f"put {name} in place of the address"
+    return f"add {name} to the entry" if work.label or work.title or work.url else f"cite it by {name}"
 
 
 def _short(work: Work) -> str:

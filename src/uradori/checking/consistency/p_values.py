@@ -75,11 +75,15 @@ def wrong_p_values(text: str, quantities: Sequence[Quantity]) -> Iterator[Incons
         if test is None or reported is None or reported.end() not in index_at:
             continue
         index = index_at[reported.end()]
-        if quantities[index].other_value is None and not _fits(text, test, quantities[index]):
+        if _is_probability(quantities[index]) and not _fits(text, test, quantities[index]):
             written = text[named.start() : test.statistic.end]
             yield Inconsistency(
                 index, f"{written} gives {_shown(test.p())}{' (two-tailed)' if test.kind in ('t', 'r', 'z') else ''}."
             )
+
+
+def _is_probability(p: Quantity) -> bool:
+    return p.other_value is None and not (p.unit and p.unit.dimension in ("pressure", "share"))
 
 
 def _test(named: re.Match[str], statistic: Quantity) -> _Test | None:

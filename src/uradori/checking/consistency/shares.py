@@ -28,6 +28,8 @@ _WORDINGS = (
 )
 _IN_BRACKETS = _wording(r"\s?/\s?", r"\s?[,;]\s?", r"\s?[)\]]")
 _SLASHED = re.compile(r"([0-9]+)/([0-9]+)")
+# "rose by 5% (12/40)" is a change, and "on 3/4 (15%)" a day.
+_NO_SHARE = re.compile(r"\b(?:by|up|down|on|since|until|rose|fell|grew|dropped|[di][en]creased|page)\s\Z|[+±]\Z", re.I)
 _OTHER_BASE = re.compile(
     r"weight|adjust|kaplan|actuarial|missing|evaluable|excluding|加重|調整|除く|除い", re.IGNORECASE
 )
@@ -42,14 +44,15 @@ def wrong_shares(text: str, quantities: Sequence[Quantity]) -> Iterator[Inconsis
     for at in range(len(figures) - 2):
         indexes, three = zip(*figures[at : at + 3], strict=True)
         order = _order(text, three)
-        if order is None:
+        if order is None or _is_something_else(text, three):
             continue
         part, total, percentage = (three[order.index(role)] for role in "nN%")
         if not (_is_count(part) and _is_count(total) and _is_percentage(percentage) and part.value <= total.value > 0):
             continue
         share, index = part.value / total.value * 100, indexes[order.index("%")]
-        # A whole last place, because some writers cut off where others round.
-        if abs(share - percentage.value) < percentage.last_place:
+        # "Of 200 patients, 50 of 100 women (25%)" may be a share of the total that the sentence began with.
+        wholes = [whole for _, whole in figures[:at] if _is_count(whole) and whole.value > total.value]
+        if any(_is_share(percentage, part, whole) for whole in [total, *wholes[:1]]):
             cleared.update(indexes)
         elif not _is_figure_of_speech(part, total, percentage):
             places = max(1, -percentage.last_place.adjusted())
@@ -77,6 +80,17 @@ def _order(text: str, three: Sequence[Quantity]) -> str | None:
         ):
             return order
     return None
+
+
+def _is_share(percentage: Quantity, part: Quantity, whole: Quantity) -> bool:
+    # A whole last place, because some writers cut off where others round.
+    return abs(part.value / whole.value * 100 - percentage.value) < percentage.last_place
+
+
+def _is_something_else(text: str, three: Sequence[Quantity]) -> bool:
+    first, second, _ = three
+    is_count_of_total = not _is_percentage(first) and "/" not in text[first.end : second.start]
+    return not is_count_of_total and bool(_NO_SHARE.search(text, max(0, first.start - 12), first.start))
 
 
 def _is_count(quantity: Quantity) -> bool:

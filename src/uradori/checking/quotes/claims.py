@@ -47,7 +47,7 @@ def _claim(draft: Draft, quotation: Quotation) -> Claim | None:
 
 
 def _best_match(quotation: Quotation, scope: Scope) -> Match | None:
-    cited = Search.of(quotation.words, quotation.negated, scope.cited)
+    cited = Search.of(quotation.words, quotation.around, scope.cited)
     found = cited.repeated()
     if quotation.use is Use.TERM or (found and found.flaw is None):
         return found

@@ -4,12 +4,16 @@ import re
 from collections.abc import Sequence
 
 from uradori.checking.cues import any_cue, cues
+from uradori.checking.quantities import read_quantities
+from uradori.checking.quantities.model import Bound
 from uradori.checking.quotes.fairness import PAUSES, Flaw, brief
 from uradori.checking.quotes.passages import Passage
+from uradori.checking.quotes.surroundings import Surroundings
 from uradori.checking.quotes.tokens import RAISED, Token, is_number, is_unspaced, keys_of, negations_in, spelled
 from uradori.core.claims import Reason
 
 _NEGATION_REACH = 14  # words
+_LIMIT_REACH = 40  # characters
 _SIGNS = frozenset("△▲±−")
 _CURRENCIES = frozenset("$€£¥")
 _SCALE = re.compile(any_cue("scales"))
@@ -69,6 +73,30 @@ def negation_cut_off(passage: Passage, first: int, last: int) -> Flaw | None:
     return Flaw(Reason.OTHER_CONTEXT, f"The quote leaves out a negation: the source has “{brief(whole)}”.")
 
 
+def limit_cut_off(passage: Passage, first: int, last: int, around: Surroundings) -> Flaw | None:
+    """A number cut out of "1 to 5 percent" or "under 5 percent", unless the draft says the rest in its own words."""
+    tokens, text = passage.tokens, passage.reading.text
+    if not any(map(is_number, tokens[first:last])):
+        return None
+    start, end = tokens[first].start, tokens[last - 1].end
+    before = "" if passage.parts_blocks(first) else text[max(0, start - _LIMIT_REACH) : start]
+    after = "" if passage.parts_blocks(last) else text[end : end + _LIMIT_REACH]
+    if _limits(before, text[start:end], after) <= _limits(around.before, text[start:end], around.after):
+        return None
+    whole = brief(tokens[_clause_start(passage, first) : _clause_end(tokens, last)])
+    return Flaw(Reason.OTHER_CONTEXT, f"The quote leaves out a number's range or limit: the source has “{whole}”.")
+
+
+def _limits(before: str, words: str, after: str) -> set[tuple[int, Bound, int]]:
+    """The numbers of `words` that are a bound or one end of a range, each by where it begins in them."""
+    return {
+        (max(0, quantity.start - len(before)), quantity.bound, quantity.range_end)
+        for quantity in read_quantities(before + words + after)
+        if len(before) < quantity.end and quantity.start < len(before + words)
+        if quantity.range_end or quantity.bound not in (Bound.EXACT, Bound.ABOUT)
+    }
+
+
 def question_cut_off(passage: Passage, last: int) -> Flaw | None:
     if _at(passage.tokens, last).key != "?":
         return None
@@ -84,6 +112,11 @@ def _clause_start(passage: Passage, first: int) -> int:
         if is_pause or before.key in cues("clause_openers") or passage.parts_blocks(index):
             return index
     return max(0, first - _NEGATION_REACH)
+
+
+def _clause_end(tokens: Sequence[Token], last: int) -> int:
+    ahead = range(last, min(len(tokens), last + 4))
+    return next((index for index in ahead if tokens[index].key in PAUSES), ahead.stop)
 
 
 def _denies(tokens: Sequence[Token]) -> bool:

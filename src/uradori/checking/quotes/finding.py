@@ -8,12 +8,14 @@ from enum import Enum, auto
 from uradori.checking.citations.model import Form, Marker
 from uradori.checking.cues import any_cue, cues
 from uradori.checking.quotes.marks import quoted_stretches
-from uradori.checking.quotes.tokens import is_unspaced, negations_in, tokens_of, words_of
+from uradori.checking.quotes.surroundings import Surroundings
+from uradori.checking.quotes.tokens import is_unspaced, tokens_of, words_of
 from uradori.checking.reading import Reading, read_stretch
 from uradori.documents.model import Block, Document, Markup, Role, Span, touching
 
 _ATTRIBUTION = re.compile(
-    rf"(?:\n\s*|(?<=[.!?\"”。」\])])\s*)(?:(?:[—―–]|--|──|-(?= ))+\s*(?![a-zぁ-ん])|{any_cue('source_labels')}\s*:)"
+    rf"(?:\n\s*|(?<=[.!?\"”。」\]])\s*|(?<=[.!?]\))\s*)"
+    rf"(?:(?:[—―–]|--|──|-(?= ))+\s*(?![a-zぁ-ん])|{any_cue('source_labels')}\s*:)"
     r"(?P<who>[^\n。]{2,120})$"
 )
 _CALLOUT = re.compile(rf"\W*{any_cue('callouts')}\s*:")
@@ -39,7 +41,7 @@ class Quotation:
     end: int
     use: Use
     words: str  # as a reader sees them
-    negated: bool = False  # by the draft's own words around it
+    around: Surroundings
 
 
 def quotations_in(
@@ -62,11 +64,11 @@ def _block_quotation(document: Document, block: Block, markers: Sequence[Marker]
         end = attribution.start()
     end = _before_own_markers(document, reading, Span(0, end), markers)
     start, end = _stripped(reading.text, 0, end)
-    if list(quoted_stretches(reading.text[start:end].rstrip(".。"))) == [
-        (1, len(reading.text[start:end].rstrip(".。")) - 1)
-    ]:
-        start, end = start + 1, start + len(reading.text[start:end].rstrip(".。")) - 1
-    return _quotation(document, reading.original(start, end), Use.QUOTATION, markers) if start < end else None
+    closing = len(reading.text[start:end].rstrip(".。")) - 1
+    if list(quoted_stretches(reading.text[start : start + closing + 1])) == [(1, closing)]:
+        start, end = start + 1, start + closing
+    span = reading.original(start, end)
+    return _quotation(document, span, Use.QUOTATION, markers, Surroundings()) if start < end else None
 
 
 def _names_a_speaker(words: str) -> bool:
@@ -85,20 +87,17 @@ def _inline(
         if not any(marker.start >= closing for marker in touching(markers, closing, closing + 4)):
             end = _before_own_markers(document, reading, Span(start, end), markers)
         start, end = _stripped(text, start, end)
-        if start < end and (found := _quotation(document, reading.original(start, end), use, markers, before, after)):
+        around = Surroundings(before, after[1:])
+        if start < end and (found := _quotation(document, reading.original(start, end), use, markers, around)):
             yield found
 
 
 def _quotation(
-    document: Document, span: Span, use: Use, markers: Sequence[Marker], before: str = "", after: str = ""
+    document: Document, span: Span, use: Use, markers: Sequence[Marker], around: Surroundings
 ) -> Quotation | None:
     placed = [Markup(marker.start, marker.end) for marker in touching(markers, *span) if marker.form is Form.PLACED]
     words = read_stretch(document, *span, placed).text
-    if not words_of(tokens_of(words)):
-        return None
-    behind = [token for token in tokens_of(re.split(r"[,;:]", before)[-1])[-6:] if not is_unspaced(token)]
-    ahead = [token for token in tokens_of(after.partition("、")[0])[:12] if is_unspaced(token)]
-    return Quotation(*span, use, words, negated=negations_in(behind) + negations_in(ahead) > 0)
+    return Quotation(*span, use, words, around) if words_of(tokens_of(words)) else None
 
 
 def _before_own_markers(document: Document, reading: Reading, stretch: Span, markers: Sequence[Marker]) -> int:

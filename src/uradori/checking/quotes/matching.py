@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from uradori.checking.quotes import edges, fairness
 from uradori.checking.quotes.fairness import Flaw
 from uradori.checking.quotes.passages import Passage
+from uradori.checking.quotes.surroundings import Surroundings
 from uradori.checking.quotes.tokens import Token, is_unspaced, rejoined
 from uradori.checking.quotes.wording import Change, Wording, stands_for
 from uradori.core.claims import Reason
@@ -21,12 +22,12 @@ class Match:
     flaw: Flaw | None = None
 
 
-def matches_in(passage: Passage, wording: Wording, negated: bool) -> Iterator[Match]:
-    """Each place where the runs stand in order. `negated`: the draft's own words around the quotation deny it."""
+def matches_in(passage: Passage, wording: Wording, around: Surroundings) -> Iterator[Match]:
+    """Each place where the runs stand in order."""
     passage, wording = hyphenated_alike(passage, wording)
     for first in occurrences(passage.tokens, wording.runs[0], 0):
         if places := _following(passage.tokens, wording, first):
-            flaws = [flaw for flaw in _flaws(passage, wording, places, negated) if flaw]
+            flaws = [flaw for flaw in _flaws(passage, wording, places, around) if flaw]
             worst = min(flaws, key=lambda flaw: flaw.reason is not Reason.DIFFERENT_WORDING, default=None)
             yield Match(passage.document, passage.original(first, places[-1].end), worst)
 
@@ -37,9 +38,8 @@ def hyphenated_alike(passage: Passage, wording: Wording) -> tuple[Passage, Wordi
     joined = {a.key + c.key for a, b, c in zip(tokens, tokens[1:], tokens[2:], strict=False) if b.text == "-"}
     if not (whole := joined and joined & {token.key for token in passage.tokens}):
         return passage, wording
-    soft = passage.softly_broken(whole)
-    runs = tuple(tuple(rejoined(run, whole, soft)) for run in wording.runs)
-    return replace(passage, tokens=rejoined(passage.tokens, whole, soft)), replace(wording, runs=runs)
+    runs = tuple(tuple(rejoined(run, whole)) for run in wording.runs)
+    return replace(passage, tokens=rejoined(passage.tokens, whole)), replace(wording, runs=runs)
 
 
 def occurrences(tokens: Sequence[Token], run: Sequence[Token], start: int) -> Iterator[int]:
@@ -61,7 +61,7 @@ def _following(tokens: Sequence[Token], wording: Wording, first: int) -> list[Sp
     return places
 
 
-def _flaws(passage: Passage, wording: Wording, places: list[Span], negated: bool) -> Iterator[Flaw | None]:
+def _flaws(passage: Passage, wording: Wording, places: list[Span], around: Surroundings) -> Iterator[Flaw | None]:
     for index, (run, place) in enumerate(zip(wording.runs, places, strict=True)):
         if not passage.parts_blocks(place.start):
             yield edges.cut_before(passage.tokens, place.start)
@@ -74,7 +74,8 @@ def _flaws(passage: Passage, wording: Wording, places: list[Span], negated: bool
     opening, closing = wording.changes[0], wording.changes[-1]
     yield _bracket_at_edge(passage, opening, first, -1)
     yield _bracket_at_edge(passage, closing, last, 1)
-    if not negated:
+    yield edges.limit_cut_off(passage, first, last, around)
+    if not around.deny:
         yield edges.negation_cut_off(passage, first, last)
     if not wording.asks:
         yield edges.question_cut_off(passage, last)

@@ -1,12 +1,13 @@
 """A stretch of a source made ready to be compared with a quotation."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from uradori.checking.cues import any_cue, cues
-from uradori.checking.quotes.tokens import RAISED, Token, rejoined, tokens_of
+from uradori.checking.quotes.tokens import RAISED, Token, keys_of, rejoined, tokens_of, words_of
 from uradori.checking.reading import Reading, read_stretch
 from uradori.documents.model import Block, Document, Markup, Role, Span, touching
 
@@ -15,6 +16,7 @@ _ASIDES = (Role.FOOTNOTE, Role.CAPTION, Role.TABLE)
 _LONGEST_GAP = 4000  # characters
 _NOTE = re.compile(rf"(?:\d{{1,2}}[.)]?|[*∗†‡§{RAISED}]+) ?(?:[A-Z“\"]|https?:)|[(（]?(?:注|※)")
 _ENDED = re.compile(r"[.!?:。．][\d\"”’)」』\]]*$")
+_SOFT_HYPHEN = re.compile("\u00ad")
 _YEAR = r"(?:19|20)\d\d[a-z]?"
 _AUTHOR_YEAR = rf"[A-ZÀ-Þ][^()\d;]{{1,60}}(?:,|al\.)\s*{_YEAR}(?:,\s*{_YEAR})*"
 _OWN_MARKER = re.compile(
@@ -45,15 +47,6 @@ class Passage:
         blocks = touching(self.document.blocks, start, end)
         runs_on = self.tokens[index - 1].kind == "word" and self.tokens[index].text.islower()
         return same_page and len(blocks) > 1 and not (runs_on and {block.role for block in blocks} == {Role.PARAGRAPH})
-
-    def softly_broken(self, words: set[str]) -> set[str]:
-        """Those of `words` that a line's end divides here, so that a hyphen in them may be the author's own."""
-        return {
-            token.key
-            for index, token in enumerate(self.tokens)
-            if token.key in words
-            and re.search(r"[\u00ad\n]", self.document.text[slice(*self.original(index, index + 1))])
-        }
 
 
 def passages_at(document: Document, stretch: Span, quoted: Sequence[Token]) -> Iterator[Passage]:
@@ -97,7 +90,6 @@ def _is_power(marker: re.Match[str]) -> bool:
 
 
 def _passage(document: Document, stretch: Span, leave_out: list[Markup], quoted: Sequence[Token]) -> Passage:
-    calls = [call for note in document.footnotes for call in note.markers if stretch.start <= call.start < stretch.end]
     # A reading closes up the line breaks of Japanese. Only a page may divide a word between two blocks.
     partings = [
         Markup(block.end, following.start, "\n")
@@ -105,11 +97,48 @@ def _passage(document: Document, stretch: Span, leave_out: list[Markup], quoted:
         if block.role is Role.HEADING or not document.pages
     ]
     reading = read_stretch(document, *stretch, [*leave_out, *partings])
-    markers = [found.span() for found in _OWN_MARKER.finditer(reading.text) if not _is_power(found)]
-    markers += [(reading.position(call.start), reading.position(call.end)) for call in calls]
+    tokens = tokens_of(_without_markers(document, stretch, reading, quoted))
+    soft = [reading.position(found.start()) for found in _SOFT_HYPHEN.finditer(document.text, *stretch)]
+    return Passage(document, reading, rejoined(_parted_as_quoted(tokens, soft, quoted), set(keys_of(quoted))))
+
+
+def _without_markers(document: Document, stretch: Span, reading: Reading, quoted: Sequence[Token]) -> str:
+    """The reading with spaces in place of those of the source's own markers that the quotation does not repeat."""
     text = reading.text
-    repeated = " ".join(["", *(token.key for token in quoted), ""])
-    for start, end in markers:
-        if " ".join(["", *(token.key for token in tokens_of(text[start:end])), ""]) not in repeated:
+    typed = [Span(*found.span()) for found in _OWN_MARKER.finditer(text) if not _is_power(found)]
+    calls = [
+        Span(reading.position(call.start), reading.position(call.end))
+        for note in document.footnotes
+        for call in note.markers
+        if stretch.start <= call.start < stretch.end
+    ]
+    repeated = _spaced(quoted)
+    # The 1 and the 5 of [1,5] are calls too, and stay or go with it.
+    for start, end in [*typed, *(call for call in calls if not touching(typed, *call))]:
+        if _spaced(tokens_of(text[start:end])) not in repeated:
             text = text[:start] + " " * (end - start) + text[end:]
-    return Passage(document, reading, rejoined(tokens_of(text), {token.key for token in quoted}))
+    return text
+
+
+def _spaced(tokens: Sequence[Token]) -> str:
+    return " ".join(["", *keys_of(tokens), ""])
+
+
+def _parted_as_quoted(tokens: list[Token], soft: list[int], quoted: Sequence[Token]) -> list[Token]:
+    """A hyphen at a line's end may be the author's own, so it is put back where the quotation parts the word."""
+    words = keys_of(words_of(quoted))
+    if not (soft and words):
+        return tokens
+    pairs = set(pairwise(words))
+    result = []
+    for token in tokens:
+        at = next(iter(soft[bisect_right(soft, token.start) :]), token.end)
+        head, tail = token.text[: at - token.start], token.text[at - token.start :]
+        first, second = head.casefold(), tail.casefold()
+        is_parted = (first, second) in pairs or first == words[-1] or second == words[0]
+        if tail and is_parted and token.kind == "word" and token.key not in words:
+            result += [Token(first, head, token.start, at, "word"), Token("-", "-", at, at, "mark")]
+            result.append(Token(second, tail, at, token.end, "word"))
+        else:
+            result.append(token)
+    return result

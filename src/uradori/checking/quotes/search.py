@@ -10,7 +10,8 @@ from uradori.checking.quotes.likeness import Likeness, likeness_in
 from uradori.checking.quotes.locating import CHUNK, exact_places, likely_places
 from uradori.checking.quotes.matching import Match, hyphenated_alike, matches_in
 from uradori.checking.quotes.passages import Passage, passages_at
-from uradori.checking.quotes.tokens import spelled
+from uradori.checking.quotes.surroundings import Surroundings
+from uradori.checking.quotes.tokens import Token, spelled
 from uradori.checking.quotes.wording import Change, Wording, as_written, wordings_of
 from uradori.core.claims import Reason
 from uradori.documents.model import Document, Span
@@ -18,6 +19,7 @@ from uradori.documents.model import Document, Span
 _CONTEXT = 120  # characters read beyond a quotation's own length
 _LIKELY_PLACES = 4
 _FEWEST_PIECES = 0.2
+_AS_LIKE = 0.85  # of the likest passage's share: a raised marker, not yet told from its word, costs a little
 _BARRED = {
     Reason.OCR: "The passage was read by OCR, which can misread. Compare it with the page.",
     Reason.TYPED_IN_CODE: "The passage was typed into code, which verifies nothing.",
@@ -28,19 +30,19 @@ _BARRED = {
 @dataclass(frozen=True)
 class Search:
     wordings: list[Wording]
-    negated: bool
+    around: Surroundings
     documents: Sequence[Document]
 
     @classmethod
-    def of(cls, text: str, negated: bool, documents: Sequence[Document]) -> "Search":
-        return cls(wordings_of(text), negated, documents)
+    def of(cls, text: str, around: Surroundings, documents: Sequence[Document]) -> "Search":
+        return cls(wordings_of(text), around, documents)
 
     def repeated(self) -> Match | None:
         """Where the words stand, in order: a flawless place if there is one."""
         flawed: list[Match] = []
         for passage in self._passages():
             for wording in self.wordings:
-                for match in filter(None, map(_unless_barred, matches_in(passage, wording, self.negated))):
+                for match in filter(None, map(_unless_barred, matches_in(passage, wording, self.around))):
                     if match.flaw is None:
                         return match
                     flawed.append(match)
@@ -76,23 +78,28 @@ class Search:
         places = [(share, place, d) for d in self.documents for share, place in likely_places(d, text)]
         best = sorted(places, key=lambda found: -found[0])[:_LIKELY_PLACES]
         least = max(_FEWEST_PIECES, 0.7 * best[0][0]) if best else 0
-        return [p for share, place, d in best if share >= least for p in self._narrowed(d, place, wording)]
+        likely = [(document, place) for share, place, document in best if share >= least]
+        unpaged = [p for d, place in likely if d.geometry is None for p in self._at(d, place, wording)]
+        return [*unpaged, *self._laid_out([(d, place) for d, place in likely if d.geometry], wording)]
 
-    def _narrowed(self, document: Document, place: Span, wording: Wording) -> Iterator[Passage]:
-        """The passages at a place. A PDF's bare text is tried first, so that only the hit's page is laid out."""
-        if document.geometry is None or len(wording.runs) > 1:
-            return self._at(document, place, wording)
-        bare = self._at(replace(document, geometry=None), place, wording)
-        best = _best(likeness_in(passage, wording.tokens) for passage in bare)
-        if best is None:
-            return iter(())
-        start, end = best.span
-        return passages_at(document, Span(start - _CONTEXT, end + _CONTEXT), self.wordings[0].tokens)
+    def _laid_out(self, places: list[tuple[Document, Span]], wording: Wording) -> Iterator[Passage]:
+        """The passages of PDFs. Laying out a page is slow, so their bare text first says which are worth it."""
+        longest = max(wording.runs, key=len)
+        hits: dict[str, tuple[Likeness, Document]] = {}
+        for document, place in places:
+            bare = self._at(replace(document, geometry=None), place, wording)
+            if hit := _best(likeness_in(passage, longest) for passage in bare):
+                hits.setdefault(document.text[slice(*hit.match.span)], (hit, document))
+        least = _AS_LIKE * max((hit.share for hit, _ in hits.values()), default=0)
+        reach = _CONTEXT + _length(wording.tokens) - _length(longest) + _omitted(wording)
+        for hit, document in hits.values():
+            if hit.share >= least:
+                start, end = hit.match.span
+                yield from passages_at(document, Span(start - reach, end + reach), self.wordings[0].tokens)
 
     def _at(self, document: Document, place: Span, wording: Wording) -> Iterator[Passage]:
-        length = sum(len(token.text) + 1 for token in wording.tokens)
-        omitted = LONGEST_OMISSION * sum(change.omits for change in wording.changes[1:-1])
-        after = length * 5 // 4 + omitted + _CONTEXT
+        length = _length(wording.tokens)
+        after = length * 5 // 4 + _omitted(wording) + _CONTEXT
         before = after if len(wording.runs) > 1 else length // 2 + _CONTEXT
         stretch = Span(place.start - before, max(place.end + _CONTEXT, place.start + CHUNK + after))
         return passages_at(document, stretch, self.wordings[0].tokens)
@@ -100,12 +107,19 @@ class Search:
     def _likest(self, wording: Wording) -> Match | None:
         pairs = [hyphenated_alike(passage, wording) for passage in self._likely]
         best = _best(likeness_in(passage, alike.tokens) for passage, alike in pairs)
-        return _unless_barred(best) if best else None
+        return _unless_barred(best.match) if best else None
 
 
-def _best(found: Iterable[Likeness | None]) -> Match | None:
-    best = max(filter(None, found), key=lambda likeness: likeness.share, default=None)
-    return best.match if best else None
+def _length(tokens: Sequence[Token]) -> int:
+    return sum(len(token.text) + 1 for token in tokens)
+
+
+def _omitted(wording: Wording) -> int:
+    return LONGEST_OMISSION * sum(change.omits for change in wording.changes[1:-1])
+
+
+def _best(found: Iterable[Likeness | None]) -> Likeness | None:
+    return max(filter(None, found), key=lambda likeness: likeness.share, default=None)
 
 
 def _accuses(match: Match) -> bool:

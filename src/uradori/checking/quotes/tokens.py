@@ -79,14 +79,14 @@ def negations_in(tokens: Sequence[Token]) -> int:
     return spaced + len(_UNSPACED_NEGATION.findall(_NOT_NEGATIONS.sub(" ", "".join(keys_of(tokens)))))
 
 
-def rejoined(tokens: Sequence[Token], broken: Container[str], softly_broken: Container[str] = ()) -> list[Token]:
-    """`tokens` with "eco- nomic" made one word where it is in `broken`, and "well-known" where in `softly_broken`."""
+def rejoined(tokens: Sequence[Token], broken: Container[str]) -> list[Token]:
+    """`tokens` with "eco- nomic" made one word where it is in `broken`. A soft hyphen is a token with no width."""
     result: list[Token] = []
     for token in tokens:
         if len(result) > 1 and result[-1].text == "-" and token.kind == result[-2].kind == "word":
             first, hyphen = result[-2:]
-            whole = first.key + token.key
-            if first.end == hyphen.start and (whole in softly_broken or (hyphen.end < token.start and whole in broken)):
+            ends_a_line = first.end == hyphen.start and (hyphen.end < token.start or hyphen.start == hyphen.end)
+            if ends_a_line and (whole := first.key + token.key) in broken:
                 result[-2:] = [Token(whole, first.text + token.text, first.start, token.end, "word")]
                 continue
         result.append(token)
