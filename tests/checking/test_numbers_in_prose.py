@@ -307,3 +307,18 @@ def test_a_draft_may_follow_one_of_two_sources_that_disagree_and_is_shown_the_ot
     )
     assert (claim.status, [each.source for each in claim.evidence]) == ("verified", ["one.md", "other.md"])
     assert "other.md gives 14" in claim.note
+
+
+def test_one_sentence_taken_word_for_word_is_verified_but_a_whole_copy_is_no_evidence():
+    assert claim_on("Accuracy was «91.2%».", "Accuracy was 91.2%.").reason == "exact"
+    assert claim_on("We ran it. Accuracy was «91.2%».", "We ran it. Accuracy was 91.2%.").reason == "no-source"
+
+
+def test_a_year_that_its_era_contradicts_is_inconsistent():
+    claim = claim_on("2001年（«平成10年»）に開園した。", "1998年（平成10年）に着工し、2001年（平成13年）に開園した。")
+    assert (claim.reason, claim.note) == ("inconsistent", "平成10年 is 1998.")
+
+
+def test_a_list_of_figures_with_no_end_is_read_in_pieces():
+    figures = ", ".join(str(100 + place) for place in range(200))
+    assert claim_on(f"The readings were {figures}, «7».", "The river is long.").reason == "not-found"

@@ -7,6 +7,7 @@ from uradori.checking.citations.claims import citation_claim
 from uradori.checking.draft import Draft
 from uradori.checking.numbers import check_numbers
 from uradori.checking.quotes.claims import check_quotes
+from uradori.checking.sentences import sentences
 from uradori.core.claims import Claim, Origin, Unavailable
 from uradori.core.progress import Progress, silent
 from uradori.documents.model import Document
@@ -20,7 +21,7 @@ def check_draft(
     progress: Progress = silent,
 ) -> tuple[Claim, ...]:
     """Every number, quote and citation of `draft`, in its order. `bibliographies` are BibTeX texts."""
-    originals = [each for each in documents if each.origin is not Origin.GENERATED and not _is_copy(each, draft)]
+    originals = [each for each in documents if each.origin is not Origin.GENERATED and not is_copy(each, draft)]
     sources = [each for each in originals if not is_bibtex(each)]
     in_hand = [each.text for each in originals if each not in sources]
     read = Draft(draft, sources, unavailable, [*bibliographies, *in_hand])
@@ -30,9 +31,9 @@ def check_draft(
     return tuple(sorted([*quotes, *citations, *numbers], key=lambda claim: (claim.start, -claim.end)))
 
 
-def _is_copy(document: Document, draft: Document) -> bool:
-    if document.sha256 and document.sha256 == draft.sha256:
-        return True
+def is_copy(document: Document, draft: Document) -> bool:
+    """Whether a source is the draft itself. A lone sentence that is word for word a source's was taken from it."""
     # Saved again, a text may have gained a last line break or other line ends.
     is_as_long = abs(len(document.text) - len(draft.text)) <= len(draft.text) // 4 + 4
-    return is_as_long and document.text.lstrip("\ufeff").split() == draft.text.lstrip("\ufeff").split()
+    is_same = is_as_long and document.text.lstrip("\ufeff").split() == draft.text.lstrip("\ufeff").split()
+    return is_same and (len(draft.blocks) > 1 or len(list(sentences(draft.text))) > 1)

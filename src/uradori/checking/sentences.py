@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from uradori.checking.languages import word_list
 from uradori.documents.model import Span
@@ -12,6 +13,9 @@ _STOP = re.compile(
     rf"""(?:[。｡！？]|．(?![0-9０-９]))+[」』）)”]*{_MARKERS}|[.!?]+["'”’)\]*_]*{_MARKERS}(?=\s|$)"""
     r"""|(?<=[a-z]{3})\.(?=[A-Z][a-z]+\s)"""
 )
+_FIGURE = re.compile(r"[\d,.]*\d")
+_LONGEST = 1500
+_MOST_FIGURES = 40
 _LAST_WORD = re.compile(r"[A-Za-z.]*$")
 _NEXT = re.compile(r"\s*(\S{0,12})")
 
@@ -51,3 +55,22 @@ def _trimmed(text: str, start: int, end: int) -> Iterator[Span]:
     if stripped := stretch.strip():
         start += len(stretch) - len(stretch.lstrip())
         yield Span(start, start + len(stripped))
+
+
+def readable_pieces(text: str, sentence: Span) -> Iterator[Span]:
+    """A "sentence" that runs on, as a list of figures does, in pieces: weighing one costs the square of its length."""
+    start, end = sentence
+    while start < end:
+        figures = list(islice(_FIGURE.finditer(text, start, min(end, start + _LONGEST)), _MOST_FIGURES + 1))
+        limit = figures[-1].start() if len(figures) > _MOST_FIGURES else start + _LONGEST
+        cut = end
+        if limit < end:
+            gaps = (text.rfind(gap, start + 1, limit) for gap in ("\n", "; ", ", ", "、", " "))
+            cut = next((gap + 1 for gap in gaps if gap > (start + limit) // 2), 0) or _after_figure(text, limit, end)
+        yield from _trimmed(text, start, cut)
+        start = cut
+
+
+def _after_figure(text: str, at: int, end: int) -> int:
+    figure = _FIGURE.match(text, at, end)
+    return figure.end() if figure else at

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from uradori.checking.check import check_draft
+from uradori.checking.check import check_draft, is_copy
 from uradori.core.claims import Origin
 from uradori.core.progress import Progress, silent
 from uradori.documents.model import Document
@@ -30,7 +30,7 @@ def full_check(
     gathered = gather(sources, project, progress, keep=keep)
     own = {draft.document.sha256 for draft in drafts if draft.data}
     documents = tuple(document for document in gathered.documents if document.sha256 not in own)
-    notes = tuple(_notes(drafts, documents))
+    notes = (*_notes(drafts, documents), *_copies(drafts, gathered.documents))
     bibliographies, unread = read_bibliographies(path for draft in drafts for path in draft.bibliographies)
     unavailable = gathered.unavailable + unread
     results = []
@@ -54,6 +54,14 @@ def _artifact_name(path: Path) -> str:
     """A file's path from the working folder, or its bare name if it lies outside."""
     whole, here = path.parent.resolve() / path.name, Path.cwd()
     return whole.relative_to(here).as_posix() if whole.is_relative_to(here) else path.name
+
+
+def _copies(drafts: Sequence[Draft], documents: Sequence[Document]) -> Iterator[str]:
+    for document in documents:
+        for draft in drafts:
+            is_same = is_copy(document, draft.document) or (draft.data and document.sha256 == draft.document.sha256)
+            if is_same and Path(document.name).name != Path(draft.document.name).name:
+                yield f"{document.name} has the same text as the draft, so it is not evidence."
 
 
 def _notes(drafts: Sequence[Draft], documents: Sequence[Document]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from uradori.checking.consistency.eras import wrong_eras
 from uradori.checking.consistency.intervals import estimates_outside
 from uradori.checking.consistency.model import Inconsistency
 from uradori.checking.consistency.p_values import wrong_p_values
@@ -15,5 +16,6 @@ def inconsistencies(text: str, quantities: Sequence[Quantity]) -> list[Inconsist
     """`text` is one sentence, and `quantities` are all that were read from it."""
     if len(quantities) < 2:
         return []
-    found = [*wrong_p_values(text, quantities), *wrong_shares(text, quantities), *estimates_outside(text, quantities)]
+    rules = (wrong_p_values, wrong_shares, estimates_outside, wrong_eras)
+    found = [each for rule in rules for each in rule(text, quantities)]
     return sorted(found, key=lambda inconsistency: inconsistency.index)

@@ -1,6 +1,7 @@
 """English words: stems, names, and the phrases that stand for a concept."""
 
 import re
+import threading
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
@@ -21,6 +22,7 @@ _TOKEN = re.compile(
 )
 _COMMON_ENDING = re.compile(r"...(?:ly|ing|ed|[ts]ions?|ments?|ity|ities|ness|[ae]nce|ists|ers|ants|ents|als)$")
 _SYMBOLS = {"US": "usa", "%": "share"}  # which the lower-case word lists cannot tell
+_STEMMER, _STEMMING = Stemmer.Stemmer("english", 0), threading.Lock()
 _LONGEST_PHRASE = 4
 _GRAMMAR = {
     "function_words": Part.FUNCTION,
@@ -36,8 +38,8 @@ _GRAMMAR = {
 
 @lru_cache(maxsize=200_000)
 def stem(word: str) -> str:
-    # A stemmer holds state, so each call has its own; the cache keeps that cheap.
-    return str(Stemmer.Stemmer("english", 0).stemWord(word.lower().replace(".", "").replace("-", "")))
+    with _STEMMING:  # the stemmer holds state
+        return str(_STEMMER.stemWord(word.lower().replace(".", "").replace("-", "")))
 
 
 def words(text: str, start: int, end: int) -> list[Word]:

@@ -16,6 +16,7 @@ from uradori.checking.numbers.source import decimal_mark_in
 from uradori.checking.numbers.tables.grid import Grid
 from uradori.checking.quantities.model import Quantity
 from uradori.checking.reading import read_text
+from uradori.checking.sentences import readable_pieces
 from uradori.documents.model import Role, Span, Table
 
 _FROM_HEADING = 0.35
@@ -106,7 +107,8 @@ def assertions(draft: Draft) -> Iterator[list[Assertion]]:
     for block in draft.blocks:
         tables = draft.document.layout(block.start, block.end).tables
         earlier: list[Sentence] = []
-        for span in draft.sentences(block) if block.role is not Role.TABLE or not tables else ():
+        whole = draft.sentences(block) if block.role is not Role.TABLE or not tables else ()
+        for span in (piece for each in whole for piece in readable_pieces(draft.document.text, each)):
             reading = draft.read(*span)
             months = list(bare_months(reading.text))
             sentence = analyse(reading, mark, months)

@@ -22,7 +22,7 @@ _CLEARLY_BETTER = 0.15
 _NOTES = {
     Reason.NOT_FOUND: "No source gives this value, or another for the same thing.",
     Reason.NO_SOURCE: "There is no source to check it against.",
-    Reason.SOURCE_UNAVAILABLE: "Its source could not be read.",
+    Reason.SOURCE_UNAVAILABLE: "Its source is not in hand, or could not be read.",
     Reason.OTHER_SOURCE: "It is in another source than the one that the draft cites.",
     Reason.OCR: "This is what OCR read, which can mistake a digit or a point. Compare it with the page.",
     Reason.TYPED_IN_CODE: "It was typed into code, not computed.",

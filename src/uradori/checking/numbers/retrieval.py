@@ -3,17 +3,20 @@
 import heapq
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from uradori.checking.grammar.index_keys import digits_key, index_keys
 from uradori.checking.languages.words import Part, Word
 from uradori.checking.numbers.assertion import Assertion
-from uradori.checking.numbers.source import Source, digits_key, index_keys
+from uradori.checking.numbers.source import Source
 from uradori.checking.numbers.tables.grid import Grid
 
 _BY_WORDS = 10  # passages found by the number's words
 _BY_DIGITS = 12  # and by its digits
+_NUMBERS = 150  # in all of them
+_TABLES = 12
 _PAGES = 4  # of PDFs, whose tables take time to work out
 _SHARE_OF_BEST = 0.6
 _DIGITS_WORTH = 3.0
@@ -56,23 +59,34 @@ def reach(assertion: Assertion, sources: Sequence[Source]) -> Reach:
     # Reading a passage closely takes its page's geometry, so those that share far fewer words are let go.
     least = _SHARE_OF_BEST * max((hit.score for hit in hits), default=0)
     hits = [hit for hit in hits if hit.score >= least or hit.source.document.geometry is None]
-    passages = list(dict.fromkeys((hit.source, hit.passage) for hit in hits))
+    passages = list(_affordable(dict.fromkeys((hit.source, hit.passage) for hit in _best(hits, len(hits)))))
     return Reach(passages, list(dict.fromkeys(_grids(sources, keys | dict.fromkeys(digits, _DIGITS_WORTH)))))
 
 
-def _grids(sources: Sequence[Source], keys: dict[str, float]) -> Iterator[tuple[Source, Grid]]:
-    """Every table that is at hand, and those on the PDF pages that have most of the words."""
-    pages: dict[tuple[Source, int], float] = {}
+def _grids(sources: Sequence[Source], keys: Mapping[str, float]) -> Iterator[tuple[Source, Grid]]:
+    """The tables that have most of the words, and those on the PDF pages that have."""
+    tables: Counter[tuple[Source, int]] = Counter()
+    pages: Counter[tuple[Source, int]] = Counter()
     for source in sources:
-        yield from ((source, source.grid(table)) for table in source.document.tables if table.cells)
         for key, worth in keys.items():
-            for page in source.table_pages(key):
-                pages[source, page] = pages.get((source, page), 0) + worth
-    for source, page in heapq.nlargest(_PAGES, pages, pages.__getitem__):
-        if pages[source, page] < _SHARE_OF_BEST * max(pages.values()):
-            break
-        tables = source.document.layout(*source.document.pages[page - 1]).tables
-        yield from ((source, source.grid(table)) for table in tables if table.cells)
+            tables.update({(source, table): round(100 * worth) for table in source.table_postings.get(key, ())})
+            pages.update({(source, page): round(100 * worth) for page in source.pages_with(key)})
+    for (source, table), _ in tables.most_common(_TABLES):
+        yield source, source.grid(source.document.tables[table])
+    best = pages.most_common(_PAGES)
+    for (source, page), score in best:
+        if score >= _SHARE_OF_BEST * best[0][1]:
+            on_page = source.document.layout(*source.document.pages[page - 1]).tables
+            yield from ((source, source.grid(table)) for table in on_page if table.cells)
+
+
+def _affordable(passages: Iterable[tuple[Source, int]]) -> Iterator[tuple[Source, int]]:
+    """Each number of a passage is weighed, so lists of figures use up the allowance quickly."""
+    numbers = 0
+    for source, index in passages:
+        if numbers < _NUMBERS:
+            numbers += len(source.sentence(index).numbers)
+            yield source, index
 
 
 def _best(hits: Sequence[_Hit], count: int) -> list[_Hit]:

@@ -9,24 +9,18 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from weakref import WeakKeyDictionary, proxy
 
+from uradori.checking.grammar.index_keys import index_keys
 from uradori.checking.grammar.sentence import Sentence, analyse, terms_of, with_quantities
-from uradori.checking.languages import english, japanese
 from uradori.checking.languages.words import Part, Word
 from uradori.checking.numbers.calendar import PageDate, bare_months, page_date, relative_dates, with_year
 from uradori.checking.numbers.tables.grid import Grid
 from uradori.checking.quantities import decimal_mark_of, read_quantities
 from uradori.checking.quantities.model import Form, Quantity, When
 from uradori.checking.reading import plain, read_stretch, read_text
-from uradori.checking.sentences import sentences
+from uradori.checking.sentences import readable_pieces, sentences
 from uradori.documents.model import Block, Document, Markup, Role, Span, Table, touching
 
-_ENGLISH = re.compile(
-    rf"{english.CAMEL}|[A-Za-z]+[0-9][A-Za-z0-9]*|(?<![A-Za-z])[A-Z](?![A-Za-z])|[^\W\d_\u3000-\u9fff]{{2,}}"
-)
-_HYPHENATED = re.compile(r"\b[A-Za-z]+-[A-Za-z]+")
-_DIGITS = re.compile(r"\d[\d,.]*")
 _NOTE_MARK = re.compile(r"\[(?:\d{1,3}(?:[,–-] ?\d{1,3})*|注釈? ?\d+|[a-z]|citation needed|要出典)\]|https?://[!-~]+")
-_LONGEST_SENTENCE = 1500  # anything longer has no stops, and is read in pieces
 _PROSE_CELL = 24  # characters from which a cell is read as a sentence too
 _SHORT_HEADING = 30  # one that is a name, not a headline
 _TOPIC_USES = 3
@@ -74,6 +68,16 @@ class Source:
         return page_date(self.document)
 
     @cached_property
+    def table_postings(self) -> dict[str, list[int]]:
+        postings: dict[str, list[int]] = defaultdict(list)
+        for index, table in enumerate(self.document.tables):
+            spans = [*table.captions, *(Span(cell.start, cell.end) for cell in table.cells)]
+            texts = {self.document.text[start:end] for start, end in spans}
+            for key in index_keys(" | ".join(texts)) | self.name_keys.keys() if table.cells else ():
+                postings[key].append(index)
+        return postings
+
+    @cached_property
     def name_keys(self) -> dict[str, float]:
         """The words of its file's name and of its title, as terms."""
         name = PurePosixPath(self.document.name).stem
@@ -82,8 +86,7 @@ class Source:
     @cached_property
     def keys(self) -> dict[str, float]:
         """Every word of it, as terms."""
-        tabled = (index_keys(self.document.text[table.start : table.end]) for table in self.document.tables)
-        return dict.fromkeys(set(self.name_keys).union(self.postings, *tabled), 1.0)
+        return dict.fromkeys(set(self.name_keys).union(self.postings, self.table_postings), 1.0)
 
     @cached_property
     def heading_terms(self) -> dict[str, float]:
@@ -104,7 +107,7 @@ class Source:
             else self.document.title
         )
 
-    def table_pages(self, key: str) -> set[int]:
+    def pages_with(self, key: str) -> set[int]:
         """The pages of a PDF that have a key."""
         if self.document.geometry is None:
             return set()
@@ -229,17 +232,9 @@ class Source:
                 yield Span(heading.start, heading.end)
 
     def _cut(self, block: Block) -> Iterator[Span]:
-        if block.role is Role.REFERENCE:
-            return
-        for start, end in sentences(self.document.text, block.start, block.end):
-            while end - start > _LONGEST_SENTENCE:
-                limit = start + _LONGEST_SENTENCE
-                cut = max(self.document.text.rfind(gap, start + 1, limit) for gap in ("\n", ", ", "、"))
-                cut = cut if cut > 0 else max(self.document.text.rfind(" ", start + 1, limit), 0) or end
-                yield Span(start, cut)
-                start = cut
-            if start < end:
-                yield Span(start, end)
+        text = self.document.text
+        for sentence in () if block.role is Role.REFERENCE else sentences(text, block.start, block.end):
+            yield from readable_pieces(text, sentence)
 
     def _prose_cells(self, table: Table) -> Iterator[Span]:
         for cell in table.cells:
@@ -266,20 +261,3 @@ def decimal_mark_in(document: Document) -> str | None:
 
 def dates_in(sentence: Sentence) -> tuple[Quantity, ...]:
     return tuple(quantity for quantity in sentence.numbers.values() if quantity.when)
-
-
-def index_keys(text: str) -> set[str]:
-    """Keys by which a passage is found: quick to make, and including any that its words can have."""
-    text = plain(text)
-    words = set(_ENGLISH.findall(text.replace(".", "") if "U." in text else text))
-    keys = {english.stem(word) for word in words} | {f"={english.concept_of(word)}" for word in words}
-    keys.update(english.stem(word) for word in _HYPHENATED.findall(text))
-    keys.update(digits_key(digits) for digits in _DIGITS.findall(text))
-    if not text.isascii():
-        keys.update(japanese.index_keys(re.sub(r"\s", "", text)))
-    return keys - {"="}
-
-
-def digits_key(digits: str) -> str:
-    """The same for 1,200, 1.2 and 12: a scale may have moved the point."""
-    return "#" + re.sub(r"\D", "", digits).strip("0")

@@ -147,7 +147,8 @@ class _Reader:
             self.parts.blocks.append(Block(*whole, Role.PARAGRAPH))
             return
         end = whole.end
-        if _ATTRIBUTION.match(self.text, *lines[-1]):
+        follows_quote = len(lines) > 1 or any(b.role is Role.QUOTE and b.end > b.start for b in self.parts.blocks[-2:])
+        if follows_quote and _ATTRIBUTION.match(self.text, *lines[-1]):
             end = lines[-2].end if len(lines) > 1 else whole.start
         self.parts.blocks += [Block(whole.start, end, Role.QUOTE), Block(end, whole.end, Role.PARAGRAPH)]
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import islice
 
+from uradori.checking.grammar.index_keys import index_keys
 from uradori.checking.grammar.sentence import Sentence, analyse, sentence_of, with_quantities
 from uradori.checking.languages import english
 from uradori.checking.languages.words import CONTENT, SUBSTANCE, Part, Word
@@ -21,6 +22,7 @@ from uradori.documents.model import Cell, Document, Span, Table
 _SAMPLE = 60  # rows by which a column is judged to hold labels or values
 _PLACEHOLDER = re.compile(r"(?i)[\W_]*(?:n\W?a|n\W?d|nan|null|none|x)?[\W_]*")
 _FISCAL = re.compile(r"(?i)年度|fiscal|\bfy\b")
+_MANY_LABELS = 2000  # from which they are indexed by their words alone
 _BEGINNING = 5000  # characters by which a table is judged to be accounts
 
 
@@ -146,7 +148,8 @@ class Grid:
                     first.setdefault(text, cell)
         found: dict[str, set[int]] = defaultdict(set)
         for text, cell in first.items():
-            for key in self._label(cell).sentence.keys:
+            is_one_of_many_names = len(first) > _MANY_LABELS and not text[0].isdigit()
+            for key in index_keys(text) if is_one_of_many_names else self._label(cell).sentence.keys:
                 found[key].update(rows[text])
         return found
 

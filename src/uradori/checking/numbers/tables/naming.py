@@ -69,7 +69,7 @@ class Namer:
 
     def naming(self, labels: Sequence[Label]) -> Naming:
         used: dict[tuple[str, ...], float] = {}
-        named = []
+        named: list[Label] = []
         is_whole = True
         for label in labels:
             words, is_named, is_complete = self._of(label)

@@ -14,6 +14,8 @@ from uradori.checking.numbers.tables.leftovers import left_over
 from uradori.checking.numbers.tables.lookup import Lookup
 from uradori.checking.numbers.tables.naming import Namer, Naming, is_total, undominated
 
+LONGEST_SUM = 2000
+
 
 def operands_in(assertion: Assertion, source: Source, grid: Grid) -> Iterator[list[Operand]]:
     """The named cells; a named cell and that of the year before; a part and its whole; or a whole column."""
@@ -33,7 +35,7 @@ def operands_in(assertion: Assertion, source: Source, grid: Grid) -> Iterator[li
         named += _year_before(named[0], values)
     if len(named) > 1 and 1 in (len(rows), len(columns)):
         yield _operands(assertion, named, named)
-    elif len(columns) == 1 and (says_share(assertion) or says_total(assertion)):
+    elif len(columns) == 1 and len(grid.rows) <= LONGEST_SUM and (says_share(assertion) or says_total(assertion)):
         filled = (row for row in grid.rows if grid.quantities(row, column))
         yield _with_column(
             assertion, named, [Lookup(source, grid, row, column, namer.naming([]), columns[column]) for row in filled]
