@@ -1,6 +1,8 @@
 import pytest
 from marked_drafts import claim_on, verdict_on
 
+import uradori
+
 CITIES = "city,revenue\nOsaka,430\nKobe,340\n"
 YEARS = "Revenue by city (millions of yen)\ncity,2022,2023\nOsaka,400,430\nKobe,360,340\nTotal,760,770\n"
 LONG = (
@@ -136,3 +138,12 @@ def test_the_file_name_says_whose_table_it_is():
     files = {"acme_csv": "item,value\nRevenue,430\nDebt,12\n", "borex_csv": "item,value\nRevenue,340\nDebt,9\n"}
     assert claim_on("Acme's revenue was «430».", **files).status == "verified"
     assert claim_on("Acme's revenue was «340».", **files).status == "contradicted"
+
+
+@pytest.mark.corpus
+@pytest.mark.parametrize(("period", "status"), [("平成25年3月期", "verified"), ("平成26年3月期", "unverified")])
+def test_a_pdf_tables_period_is_that_of_the_line_above_it_and_not_of_the_pages_title(corpus, period, status):
+    result = uradori.check_text(
+        f"{period}の当期純利益は12億6,900万円だった。", [corpus / "documents/ja/earnings-table.pdf"]
+    )
+    assert result.claims[-1].status == status

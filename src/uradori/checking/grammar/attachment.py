@@ -6,14 +6,14 @@ what follows the last, and has next to no part in what the others own.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
-from uradori.checking.grammar.clauses import is_clause, segments
+from uradori.checking.grammar.clauses import is_clause, is_verb, segments
 from uradori.checking.grammar.lists import paired_items
 from uradori.checking.grammar.stretches import Numbers, Stretch, head_of, is_whole, stretches
 from uradori.checking.grammar.weights import FOREIGN
 from uradori.checking.languages import families, japanese, listed
-from uradori.checking.languages.words import BREAKS, CONTENT, NOMINAL, SUBSTANCE, Part, Word, governor
+from uradori.checking.languages.words import BREAKS, CONTENT, SUBSTANCE, Part, Word, governor
 
 Weights = dict[int, float]
 
@@ -105,8 +105,8 @@ class _Layout:
         weights |= {index: weights[index] * _OTHER_CLAUSE for index in self._other_clauses(own)}
         if len(every) > len(run) and is_whole(self.words, own.first, own.last):
             # What is said of "45 of 200 patients" is said of the 45.
-            after_head = range(max(own.last + 1, self._head(own).stop), within.stop)
-            weights |= {index: min(weights[index], 2 * _NEIGHBOURS) for index in after_head}
+            named = range(own.start, max(own.last + 1, self._head(own).stop))
+            weights |= {index: min(weights[index], _FARTHEST) for index in within if index not in named}
         weights |= dict.fromkeys(peers, _SHARED) | dict.fromkeys(range(own.first, own.last + 1), 1.0)
         for place, item in enumerate(items, run.start):
             weights |= dict.fromkeys(item, 1.0 if place == mine else FOREIGN)
@@ -138,8 +138,19 @@ class _Layout:
             carried |= self._walk(earlier.lead[::-1], _BACK_OVER)
             if not self._is_broken_off(later):
                 carried |= {at: _INHERITED for at in earlier.tail if at not in head}
-            if not self._head(later):
-                carried |= {at: 1.0 for at in head if self.words[at].concept not in families()}
+            if not any(is_verb(self.words[at]) for at in [*later.lead, *later.tail]):
+                # "34% of women slept badly, and 26% of men" leaves the verb and its object unsaid.
+                carried |= dict.fromkeys(
+                    dropwhile(lambda at: not is_verb(self.words[at]) or self.words[at].is_japanese, earlier.tail),
+                    _INHERITED,
+                )
+            if all(self.words[at].part is Part.VERB for at in self._head(later)):
+                carried |= {
+                    at: 1.0
+                    for at in head
+                    if self.words[at].concept not in families()
+                    and (self.words[at].part is not Part.VERB or not self._head(later))
+                }
             taken, fading = self._slots(later), _NEW_SUBJECT if self._has_new_subject(later) else 1.0
             carried = {
                 at: 0 if self._slot(at) in taken or self._is_replaced(at, later) else weight * fading
@@ -196,7 +207,7 @@ class _Layout:
 
     def _is_replaced(self, at: int, later: Stretch) -> bool:
         """The "first" of "a first offence …; a later offence …" stays behind."""
-        if self.words[at].part not in NOMINAL or self.words[at + 1].part is not Part.NOUN:
+        if self.words[at].part not in CONTENT or self.words[at + 1].part is not Part.NOUN:
             return False
         pairs = ((self.words[other - 1], self.words[other]) for other in later.lead[1:])
         return any(noun.is_like(self.words[at + 1]) and before.part in CONTENT for before, noun in pairs)

@@ -109,7 +109,7 @@ def sentence_of(reading: Reading, quantities: Iterable[Quantity]) -> Sentence:
     words: list[Word] = []
     numbers: dict[int, Quantity] = {}
     at = 0
-    for quantity in _unranged(text, sorted(quantities, key=lambda quantity: quantity.start)):
+    for quantity in _unranged(text, _with_ratios(text, sorted(quantities, key=lambda quantity: quantity.start))):
         is_label = quantity.form is Form.LABEL or text[: quantity.start].endswith("@")  # recall@20
         if quantity.start < at or (is_label and not japanese.is_article(text, quantity.start)):
             continue
@@ -127,6 +127,27 @@ def sentence_of(reading: Reading, quantities: Iterable[Quantity]) -> Sentence:
             )
     words += _words(text, at, len(text))
     return Sentence(reading, tuple(english.settled(words)), numbers)
+
+
+def _with_ratios(text: str, quantities: Sequence[Quantity]) -> list[Quantity]:
+    """ "One in five" is one quantity, a fifth."""
+    joined: list[Quantity] = []
+    for whole in quantities:
+        part = joined[-1] if joined else None
+        is_ratio = (
+            part
+            and text[part.end : whole.start] in (" in ", "-in-")
+            and part.is_of_a_kind_with(whole)
+            and not whole.unit
+        )
+        fraction = read_quantities(f"{part.value}/{whole.value}") if part and is_ratio else []
+        if part and len(fraction) == 1 and fraction[0].fraction:
+            joined[-1] = replace(
+                fraction[0], start=part.start, end=whole.end, outer=(part.outer[0], whole.outer[1]), bound=part.bound
+            )
+        else:
+            joined.append(whole)
+    return joined
 
 
 def _unranged(text: str, quantities: Sequence[Quantity]) -> Iterator[Quantity]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from uradori.checking.grammar.clauses import is_verb
 from uradori.checking.languages.words import BREAKS, NOMINAL, Part, Word
 from uradori.checking.quantities.model import Form, Quantity
 
@@ -54,12 +55,15 @@ def head_of(words: Sequence[Word], numbers: Numbers, at: int) -> range:
 
 
 def is_whole(words: Sequence[Word], first: int, last: int) -> bool:
-    """Whether a number is the whole that another is a part of: "45 of 200", "Of 200 patients,", 200人中."""
-    before = [word for word in words[max(0, first - 3) : first] if not word.is_in("articles")]
-    follows_part = first <= 2 or any(word.part is Part.NUMBER for word in before)
-    if before and follows_part and before[-1].is_in("partitives"):
-        return True
-    return any(word.is_in("after_wholes") for word in words[last + 1 : last + 2])
+    """Whether a number is the whole that another is a part of: "45 of its 200", "Of 200,", 200人中, 200人の15%."""
+    for at in range(first - 1, max(-1, first - 5), -1):
+        if words[at].is_in("partitives"):
+            return at == 0 or any(word.part is Part.NUMBER for word in words[max(0, at - 2) : at])
+        if words[at].part not in NOMINAL and not words[at].is_in("determiners"):
+            break
+    after = words[last + 1 : last + 3]
+    is_shared_out = len(after) == 2 and after[0].is_in("possessives") and after[1].text.endswith(("%", "割"))
+    return is_shared_out or any(word.is_in("after_wholes") for word in after[:1])
 
 
 def _can_be_head(word: Word, is_first: bool) -> bool:
@@ -82,9 +86,12 @@ def _cut(words: Sequence[Word], numbers: Numbers, left: int, right: int) -> int:
     brackets = [at for at in between if words[at].part in (Part.OPEN, Part.CLOSE)]
     if brackets and words[brackets[0]].part is Part.CLOSE:
         return brackets[0] + 1
+    head_end = min(right, max(left + 1, head_of(words, numbers, left).stop))
+    if verbs := [at for at in range(head_end, right) if is_verb(words[at]) and not words[at].is_japanese]:
+        return verbs[0]
     prepositions = [at for at in between if words[at].part is Part.PREPOSITION]
     if not prepositions:
-        return min(right, max(left + 1, head_of(words, numbers, left).stop))
+        return head_end
     if not words[prepositions[-1]].is_japanese:
         return prepositions[-1]
     # In Japanese a number's own words follow it, but for the one phrase that leads into it.

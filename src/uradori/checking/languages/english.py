@@ -70,6 +70,8 @@ def _in_company(word: Word, before: Word | None, following: Word | None) -> Word
         # "Up 5%" is a movement; "made up 5%" and "broke down" are not.
         moves = following is not None and (following.part is Part.NUMBER or following.is_in("after_up_or_down"))
         return word if moves and not follows("phrasal_verbs") else replace(word, part=Part.FUNCTION, concept="")
+    if word.text in ("more", "less") and before is not None and before.text.endswith(("%", "cent")):
+        return replace(word, concept="up" if word.text == "more" else "down")  # "15% less fuel"
     if (word.text == "fall" and follows("before_seasons")) or (word.concept == "forecast" and follows("hindsight")):
         return replace(word, concept="")
     if word.part is Part.NEGATION and following is not None and following.is_in("not_negated"):

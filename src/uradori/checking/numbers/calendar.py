@@ -20,6 +20,7 @@ _WEEKDAY = re.compile(rf"(?<!last )(?<!next )(?<!every )\b({'|'.join(_WEEKDAYS)}
 _PUBLISHED = re.compile(r"(?i)publish|posted|release|\bdate|公開|掲載|配信|発表|公表")
 _UPDATED = re.compile(r"(?i)updated|modified|更新")
 _LOOKS_AHEAD = re.compile(r"\b(?:will|scheduled|expected|due|set to|plans?)\b|予定|見込")
+_BEFORE_MONTH = re.compile(r"(?i)\b(?:in|for|since|until|from|during|the) \Z")
 _NEAR = datetime.timedelta(days=240)
 
 
@@ -74,12 +75,11 @@ def relative_dates(text: str, today: datetime.date) -> Iterator[Quantity]:
 
 
 def bare_months(text: str) -> Iterator[Quantity]:
-    """The "June" of "in June", which is no claim in a draft but dates a statement in a source."""
+    """The month of "in June", "June's" or "the June figure", which is no claim but dates a statement."""
     names = vocabulary("en")["months"].title().split()
-    for match in re.finditer(
-        rf"(?:(?<=[Ii]n )|(?<=[Ff]or )|(?<=ince )|(?<=ntil ))({'|'.join(names)})\b(?![ ,]+(?:of )?\d| [A-Z])", text
-    ):
-        yield _dated(match, When(month=names.index(match[1]) + 1))
+    for match in re.finditer(rf"\b({'|'.join(names)})\b(?![ ,]+(?:of )?\d| [A-Z])", text):
+        if _BEFORE_MONTH.search(text, max(0, match.start() - 8), match.start()) or text.startswith("'s", match.end()):
+            yield _dated(match, When(month=names.index(match[1]) + 1))
 
 
 def with_year(date: Quantity, text: str, earlier: Sequence[When], today: datetime.date | None) -> Quantity:

@@ -1,6 +1,7 @@
 """From what the prose, the tables and the arithmetic say, to one claim for each number."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from uradori.checking.consistency import inconsistencies
 from uradori.checking.draft import Draft
@@ -69,6 +70,7 @@ def _quote_around(assertion: Assertion, quotes: Sequence[Claim]) -> Claim | None
 
 def _verdicts(sentence: Sequence[Assertion], previous: Verdicts) -> Verdicts:
     found = {assertion: _by_sources(assertion) for assertion in sentence}
+    found |= dict(_half_ranges(found))
     return found | dict(_derived(found, previous)) | dict(_inconsistent(found))
 
 
@@ -104,6 +106,16 @@ def _against(assertion: Assertion, documents: Sequence[Document]) -> Verdict:
     if differing is prose and tables.basis and tables.fit > prose.fit - _CLEARLY_BETTER:
         return tables
     return differing or next((verdict for verdict in ranked if verdict.basis), prose)
+
+
+def _half_ranges(verdicts: Verdicts) -> Iterator[tuple[Assertion, Verdict]]:
+    """A range is right only as a whole."""
+    for low, high in pairwise(verdicts):
+        if (low.quantity.range_end, high.quantity.range_end) == (1, 2) and not low.quantity.when:
+            for end, other in ((low, high), (high, low)):
+                if verdicts[end].verifies and verdicts[other].reason is Reason.DIFFERENT_VALUE:
+                    note = "This end is the source's, but the other is not."
+                    yield end, Verdict(Reason.OTHER_CONTEXT, note, verdicts[end].basis)
 
 
 def _derived(verdicts: Verdicts, previous: Verdicts) -> Iterator[tuple[Assertion, Verdict]]:

@@ -80,6 +80,8 @@ def _is_of_the_same(assertion: Assertion, figures: Verdicts) -> bool:
 def _is_compared_with(derived: Assertion, operand: Assertion) -> bool:
     if operand.movement.end == "from" or is_base(operand.mention, operand.mention.at):
         return True
+    if derived.quantity.dimension == "multiple" and operand.mention.sentence is derived.mention.sentence:
+        return operand.mention.at > derived.mention.at and not operand.mention.words[operand.mention.at].is_japanese
     is_elsewhere = operand.mention.sentence is not derived.mention.sentence
     return is_elsewhere and names_base(
         derived.mention, {term: 1.0 for term, weight in operand.mention.terms.items() if weight >= OWN}

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from uradori.checking.grammar.clauses import subject_before
 from uradori.checking.grammar.movement import CHANGE_CONCEPTS, DIRECTIONS
 from uradori.checking.grammar.sentence import Mention, holds_any, keys_of, strength
+from uradori.checking.grammar.stretches import is_whole
 from uradori.checking.grammar.weights import FAINT, FIRM, FOREIGN, NEAR, OWN
 from uradori.checking.languages.words import CONTENT, NOMINAL, SUBSTANCE, Part, Word
 from uradori.checking.numbers.assertion import Assertion
@@ -58,7 +59,9 @@ class Place:
         same_unit = written.quantity.unit is not None and written.quantity.dimension == given.quantity.dimension
         head = [word for word in written.head if word.concept not in CHANGE_CONCEPTS]
         same_head = any(mine.is_like(theirs) for mine in head for theirs in given.head)
-        same_head = same_head or (not given.head and holds_any(given.terms, head, FIRM))
+        same_head = same_head or (
+            all(word.part is Part.VERB for word in given.head) and holds_any(given.terms, head, FIRM)
+        )
         # Two dates that differ in one part of three are hardly two events.
         same_head = same_head or len({*keys_of(written.quantity)} & {*keys_of(given.quantity)}) >= 2
         return Echoes(0.6 * same_unit, 0.9 * same_head, tuple(0.5 * self._has_same_word(by) for by in (-2, -1, 1, 2)))
@@ -90,6 +93,8 @@ class Place:
         gaps += [
             (0.2, mine - theirs) for mine, theirs in zip(self.echoes.neighbours, rival.echoes.neighbours, strict=True)
         ]
+        if _is_whole(self.assertion.mention):
+            gaps.append((0.5, _is_whole(self.mention) - _is_whole(rival.mention)))
         gaps.append((1, _NARROWER * (rival._says_more_than(self) - self._says_more_than(rival))))
         # Squared, so that one word that plainly belongs to the other outweighs many that are a little farther off.
         return sum(worth * gap * abs(gap) for worth, gap in gaps) / (
@@ -138,6 +143,10 @@ class Place:
 
 def worth_of_cues(assertion: Assertion, sources: Sequence[Source]) -> list[float]:
     return [cue.weight * _importance(cue.word) * _rarity(cue.word, sources) for cue in assertion.cues]
+
+
+def _is_whole(mention: Mention) -> bool:
+    return is_whole(mention.words, mention.at, mention.at)
 
 
 def _importance(word: Word) -> float:

@@ -153,7 +153,10 @@ def _accuses(rival: Place) -> bool:
 def _outweighs(rival: Place, agreeing: Place) -> bool:
     if agreeing.is_verbatim:
         return False
-    if agreeing.fit < _WORTH_WEIGHING or (agreeing.objection and rival.fit >= _PLAINLY_THE_SAME):
+    is_beside = rival.mention.sentence is agreeing.mention.sentence
+    if agreeing.fit < _WORTH_WEIGHING or (
+        agreeing.objection and rival.fit >= (_PLAINLY_THE_SAME if is_beside else OWN)
+    ):
         return True
     return rival.lead_over(agreeing) > (_ACCUSING_LEAD / 5 if agreeing.doubt else _ACCUSING_LEAD)
 

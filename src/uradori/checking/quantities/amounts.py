@@ -139,7 +139,8 @@ def _belongs_to_next(text: str, typed: str, unit: Unit, joint: re.Match[str]) ->
     if is_sign and (text[end : end + 1].isdigit() or (joint[0] != "" and _FIGURE_NEXT.match(text, end))):
         return True
     # A capital alone after a space is more often an initial or a grade.
-    return typed in ("C", "F", "J", "X") and joint[0] != "" and text.startswith(".", end) and end + 1 < len(text)
+    is_initial = joint[0] != "" and text.startswith(".", end) and end + 1 < len(text)
+    return typed in ("C", "F", "J", "X") and (is_initial or text[end : end + 1].isdigit())
 
 
 def _in_brackets(text: str, number: Quantity, floor: int) -> Quantity:

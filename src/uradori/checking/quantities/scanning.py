@@ -12,7 +12,7 @@ from uradori.checking.quantities.ranges import with_ranges
 _OPENING = re.compile(
     rf"""(?P<address>{labels.ADDRESS})
     | (?P<word>[A-Za-zÀ-ÖØ-öø-ɏ]+)
-    | (?P<digits>(?:(?<![A-Za-z0-9.)%\u3041-\u9fff])\.)?[0-9]+)
+    | (?P<digits>(?:(?<![A-Za-z0-9.)%\u3041-\u30ff])\.)?[0-9]+)
     | (?P<kanji>[{japanese.NUMERALS}]+)
     | (?P<period>{japanese_dates.OPENERS}|第(?=\ ?[1-4一二三四]\ ?・?四半期))
     | (?P<half>半)

@@ -48,10 +48,17 @@ def _markers(mention: Mention, word_list: str) -> Iterator[Word]:
 def _restrictions(mention: Mention) -> Iterator[Word]:
     """The word that says most in what follows "among" or "excluding", or comes before 除く."""
     words = mention.words
-    for marker in _markers(mention, "restrictions"):
+    opening = (
+        [words[0]] if words[0].is_in("partitives") and words[1].part is not Part.NUMBER else []
+    )  # "Of adults over 65,"
+    for marker in [*opening, *_markers(mention, "restrictions")]:
         at = words.index(marker)
         phrase = takewhile(_goes_on, reversed(words[:at]) if marker.is_japanese else words[at + 1 :])
-        telling = [word for word in phrase if word.part in {*NOMINAL, Part.NUMBER} and word is not words[mention.at]]
+        telling = [
+            word
+            for word in phrase
+            if word.part in {*NOMINAL, Part.NUMBER} and mention.weights[words.index(word)] >= LOOSE
+        ]
         yield from telling[:1] if marker.is_japanese else telling[-1:]
 
 
@@ -71,9 +78,8 @@ def _qualifiers(mention: Mention, other: Mapping[str, float]) -> Iterator[Word]:
                 words[at - 1].part is Part.NOUN or (at == 1 and words[0].part is Part.NAME and words[0].text.istitle())
             )
             before = [words[at - 1]] if is_qualifier and mention.weights[at - 1] >= LOOSE else []
-            after = [
-                noun for noun in words[at + 2 : min(at + 4, mention.at)] if noun.part is _LINKS.get(words[at + 1].text)
-            ]
+            linked = (place for place in range(at + 2, min(at + 4, mention.at)) if mention.weights[place] >= LOOSE)
+            after = [words[place] for place in linked if words[place].part is _LINKS.get(words[at + 1].text)]
             yield from (noun for noun in [*before, *after[:1]] if noun.concept not in _HARMLESS)
 
 

@@ -79,6 +79,12 @@ class Grid:
         return analyse(read_text(text), self._mark) if text else None
 
     @cached_property
+    def period(self) -> list[Quantity]:
+        """The dates of the nearest line above it that has any. A page's title may name another year."""
+        lines = (analyse(self._read(*span), self._mark) for span in sorted(self.table.captions, reverse=True))
+        return next(filter(None, ([each for each in line.numbers.values() if each.when] for line in lines)), [])
+
+    @cached_property
     def label_columns(self) -> list[int]:
         """Those that say which row it is: words, dates, or the first of several."""
         return [column for column in self.columns if self._holds_labels(column)]
@@ -221,7 +227,10 @@ class Grid:
         cells = [self._cells[row, column][0] for row in islice(rows, _SAMPLE)]
         contents = [self._label(c).sentence for c in cells if not _PLACEHOLDER.fullmatch(self._text[c.start : c.end])]
         values = [next(iter(content.numbers.values())) for content in contents if _is_value(content)]
-        if len(values) * 2 <= len(contents) or all(value.when for value in values):
+        is_of_a_year = any(
+            quantity.when for label in self.column_labels(column) for quantity in label.sentence.numbers.values()
+        )
+        if len(values) * 2 <= len(contents) or (all(value.when for value in values) and not is_of_a_year):
             return bool(contents)
         if column != self.columns[0] or len(self.columns) < 2 or len(self.rows) < 2:
             return False

@@ -64,8 +64,8 @@ class Lookup:
             (word, _SECTION if label.is_section else 1.0) for label in labels for word in label.sentence.words
         )
         dates = _joined([date for label in labels for date in dates_in(label.sentence)])
-        if grid.caption and not any(date.when and date.when.year for date in dates):
-            dates = _joined([*dates, *dates_in(grid.caption)])
+        if not any(date.when and date.when.year for date in dates):
+            dates = _joined([*dates, *grid.period])
         return [
             Candidate(
                 self.source,
