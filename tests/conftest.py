@@ -1,8 +1,12 @@
 import os
+import socket
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from loopback_site import SERVICES, Site
+
+from uradori.sources import services
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -17,6 +21,44 @@ def fresh_home(tmp_path_factory, monkeypatch):
         if name.startswith("URADORI_") or name.endswith(("_API_KEY", "_BASE_URL")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("URADORI_DATA_DIR", str(tmp_path_factory.mktemp("data")))
+    monkeypatch.setenv("URADORI_OFFLINE", "1")
+
+
+@pytest.fixture(autouse=True)
+def no_other_host(monkeypatch):
+    """Not even a name is looked up, and no proxy carries a request away."""
+    resolve = socket.getaddrinfo
+
+    def only_loopback(host, *arguments, **options):
+        if host not in ("127.0.0.1", "localhost", "::1", b"127.0.0.1", b"localhost", None):
+            raise socket.gaierror(socket.EAI_NONAME, "Tests reach only loopback")
+        return resolve(host, *arguments, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", only_loopback)
+    for name in list(os.environ):
+        if name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    """The waits that were asked for, and not made."""
+    asked = []
+    monkeypatch.setattr(services, "pause", asked.append)
+    return asked
+
+
+@pytest.fixture
+def site(monkeypatch, fresh_home, pauses):
+    """A site that may be downloaded from. Each outside service is at /<its name> on it, and SearXNG alone searches."""
+    site = Site()
+    monkeypatch.delenv("URADORI_OFFLINE")
+    monkeypatch.setenv("URADORI_ALLOW_HOSTS", "127.0.0.1")
+    monkeypatch.setenv("URADORI_SEARCH", "searxng")
+    for name in SERVICES:
+        monkeypatch.setenv(f"URADORI_{name.upper()}_URL", f"{site.url}/{name}")
+    yield site
+    site.close()
 
 
 @pytest.fixture(scope="session")

@@ -101,6 +101,11 @@ class Evidence:
     parser: str  # names the parse that the positions index
     place: str = ""  # for a reader: "p. 4", "Sales!B7", "line 12"
     label: str = ""  # what a table says the cell is: its row and column headers
+    publisher: str = ""
+    date: str = ""  # of publication
+    url: str = ""  # where it was downloaded
+    abstract_only: bool = False
+    repeats: str = ""  # whose word the source only passes on here
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,3 +132,6 @@ class Unavailable:
     source: str
     reason: Obstacle
     message: str = ""
+    url: str = ""  # where a person may get it
+    title: str = ""
+    doi: str = ""

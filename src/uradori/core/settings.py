@@ -16,3 +16,16 @@ def data_folder(given: str | os.PathLike[str] | None = None) -> Path:
 def model_name(given: str | None = None) -> str | None:
     """`provider:name`, or None for no model."""
     return given or os.environ.get("URADORI_MODEL") or None
+
+
+def is_offline(given: bool = False) -> bool:
+    return given or variable("URADORI_OFFLINE").lower() not in ("", "0", "false", "no")
+
+
+def variable(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def listed(name: str) -> list[str]:
+    """The items of a comma-separated variable, in lower case."""
+    return variable(name).lower().replace(",", " ").split()

@@ -11,6 +11,7 @@ from enum import StrEnum
 from typing import NamedTuple, Protocol, TypeVar
 
 from uradori.core.claims import Origin
+from uradori.core.works import Description, Retrieval
 
 
 class Span(NamedTuple):
@@ -157,6 +158,8 @@ class Document:
     authors: tuple[str, ...] = field(default=(), repr=False)
     date: datetime.date | None = field(default=None, repr=False)  # of publication, when its metadata says
     addresses: tuple[str, ...] = field(default=(), repr=False)  # its own URLs and DOI, when its metadata says
+    described: Description = field(default=Description(), repr=False)  # by whoever led to it; no part of the parse
+    retrieval: Retrieval | None = field(default=None, repr=False)  # no part of the parse
     pages: tuple[Span, ...] = field(default=(), repr=False)
     blocks: tuple[Block, ...] = field(default=(), repr=False)
     tables: tuple[Table, ...] = field(default=(), repr=False)  # a PDF's come from `layout`
@@ -165,6 +168,11 @@ class Document:
     markup: tuple[Markup, ...] = field(default=(), repr=False)
     barred: tuple[Barred, ...] = field(default=(), repr=False)
     geometry: Geometry | None = field(default=None, repr=False)
+
+    @property
+    def filename(self) -> str:
+        """The name that it was parsed under. A download's `name` is its address."""
+        return self.retrieval.filename if self.retrieval else self.name
 
     def page_at(self, position: int) -> int | None:
         """The page that holds `position`, from 1."""

@@ -1,6 +1,7 @@
 """From a position in a document's text back to where a reader finds it."""
 
 from uradori.core.claims import Evidence
+from uradori.documents.describing import description_of
 from uradori.documents.model import Cell, Document, Span, Table
 
 
@@ -29,6 +30,7 @@ def place_of(document: Document, position: int) -> str:
 def evidence_at(document: Document, found: Span, around: Span, label: str = "") -> Evidence:
     """Evidence for the text at `found`, with the sentence or row `around` it as the excerpt."""
     start, end = min(found.start, around.start), max(found.end, around.end)
+    description, retrieval = description_of(document), document.retrieval
     return Evidence(
         source=document.name,
         sha256=document.sha256,
@@ -41,6 +43,10 @@ def evidence_at(document: Document, found: Span, around: Span, label: str = "") 
         parser=document.parser,
         place=place_of(document, found.start),
         label=label,
+        publisher=description.publisher or description.container,
+        date=description.date,
+        url=retrieval.url if retrieval else "",
+        abstract_only=bool(retrieval and retrieval.abstract_only),
     )
 
 

@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 import apsw
 
+from uradori.core.clock import now
 from uradori.core.errors import UradoriError
 from uradori.core.ids import new_id
 from uradori.record.blobs import Content
 from uradori.record.errors import UnknownRefError
 from uradori.record.sessions import Scope
 from uradori.record.store import Store
-from uradori.record.values import canonical, now, storable
+from uradori.record.values import canonical, storable
 
 # What a version records beside its content. Each is a JSON blob with a digest of its own.
 PARTS = ("messages", "log", "environment", "inputs")

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from uradori.core.clock import now
 from uradori.core.errors import UradoriError
 from uradori.core.ids import new_id
 from uradori.record.sessions import Scope
 from uradori.record.store import Store
-from uradori.record.values import now
 
 
 @dataclass(frozen=True, slots=True)

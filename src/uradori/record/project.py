@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from uradori.core import settings
 from uradori.core.claims import Origin
-from uradori.record import artifacts, jobs, sources
+from uradori.record import answers, artifacts, events, jobs, sources
 from uradori.record.artifacts import Author, Version
 from uradori.record.blobs import Content
 from uradori.record.jobs import Job
@@ -61,6 +61,13 @@ class Project:
     def kept_parse(self, key: ParseKey) -> bytes | None:
         return sources.kept_parse(self._store, key)
 
+    def keep_answer(self, kind: str, asked: str, data: Mapping[str, object]) -> None:
+        answers.keep(self._store, self._scope, kind, asked, data)
+
+    def kept_answer(self, kind: str, asked: str) -> dict[str, Any] | None:
+        """The newest one. The earlier ones stay on record."""
+        return answers.newest(self._store, self._scope, kind, asked)
+
     def save_artifact(
         self,
         name: str,
@@ -86,6 +93,13 @@ class Project:
     def parts(self, version: Version) -> dict[str, Any]:
         """Those of a version's messages, log, environment and inputs that it has."""
         return artifacts.parts_of(self._store, version)
+
+    def add_event(self, version: Version, kind: str, data: Mapping[str, object]) -> None:
+        events.add(self._store, version.id, kind, data)
+
+    def events(self, version: Version, kind: str) -> list[dict[str, Any]]:
+        """Oldest first."""
+        return events.listed(self._store, version.id, kind)
 
     def is_generated(self, sha256: str) -> bool:
         return artifacts.is_generated(self._store, sha256)

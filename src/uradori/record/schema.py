@@ -76,6 +76,27 @@ MIGRATIONS = (
     ) STRICT;
     CREATE INDEX versions_by_content ON versions (content);
 
+    -- What happened to a version after it was saved: a check, an acceptance, a sign-off.
+    CREATE TABLE events (
+        id TEXT PRIMARY KEY,
+        version TEXT NOT NULL REFERENCES versions,
+        kind TEXT NOT NULL,
+        data TEXT NOT NULL REFERENCES blobs,
+        created TEXT NOT NULL
+    ) STRICT;
+    CREATE INDEX events_by_version ON events (version, kind);
+
+    -- What an address or a registry answered, and when. A failure to ask is no answer.
+    CREATE TABLE answers (
+        id TEXT PRIMARY KEY,
+        project TEXT NOT NULL REFERENCES projects,
+        kind TEXT NOT NULL,
+        asked TEXT NOT NULL,
+        data TEXT NOT NULL REFERENCES blobs,
+        created TEXT NOT NULL
+    ) STRICT;
+    CREATE INDEX answers_by_question ON answers (project, kind, asked);
+
     CREATE TABLE jobs (
         id TEXT PRIMARY KEY,
         session TEXT NOT NULL REFERENCES sessions,

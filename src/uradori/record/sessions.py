@@ -6,9 +6,10 @@ from pathlib import Path
 
 import apsw
 
+from uradori.core.clock import now
 from uradori.core.ids import new_id
 from uradori.record.store import Store
-from uradori.record.values import now, storable
+from uradori.record.values import storable
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,13 +4,14 @@ from pathlib import PurePosixPath
 from typing import NamedTuple, Self
 
 from uradori.core.claims import Origin
+from uradori.core.clock import now
 from uradori.core.errors import UradoriError
 from uradori.core.ids import new_id
 from uradori.record.blobs import Content
 from uradori.record.errors import DamagedError
 from uradori.record.sessions import Scope
 from uradori.record.store import Store
-from uradori.record.values import now, storable
+from uradori.record.values import storable
 
 
 class Source(NamedTuple):

@@ -1,15 +1,10 @@
-"""How times, names and structures are spelled in the record."""
+"""How names and structures are spelled in the record."""
 
-import datetime
 import json
 import re
 import unicodedata
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
-
-
-def now() -> str:
-    return datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds")
 
 
 def canonical(value: object) -> bytes:

@@ -1,0 +1,1 @@
+"""Long work that one process owns, and that another can follow, cancel or take up."""
