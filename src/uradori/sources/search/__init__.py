@@ -3,8 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from uradori.core import settings
 from uradori.core.claims import Unavailable
 from uradori.core.works import Lead
+from uradori.sources.search import searxng
+from uradori.sources.search.merging import merged
+from uradori.sources.services import ServiceError
+
+__all__ = ["Searched", "merged", "search"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,9 +24,12 @@ class Searched:
 
 def search(query: str, *, limit: int = 8, offline: bool = False, seconds: float = 30) -> Searched:
     """At most `limit` results of each service, within `seconds`. Raises only for a wrong setting."""
-    raise NotImplementedError
+    from uradori.core.claims import Obstacle
 
-
-def merged(leads: Iterable[Lead]) -> list[Lead]:
-    """Each work once, by DOI and by address, in the order in which they first came."""
-    raise NotImplementedError
+    if settings.is_offline(offline):
+        return Searched(query, failed=(Unavailable("searxng", Obstacle.OFFLINE, "Offline."),))
+    try:
+        leads: Iterable[Lead] = list(searxng.find(query, limit, seconds))
+    except ServiceError as error:
+        return Searched(query, failed=(Unavailable("searxng", error.reason, str(error)),))
+    return Searched(query, tuple(merged(leads))[:limit], ("searxng",))
