@@ -1,12 +1,15 @@
+import json
 import os
 import socket
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
 from loopback_site import SERVICES, Site
 
-from uradori.sources import services
+from uradori.cli import run
+from uradori.sources import pacing
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -18,7 +21,7 @@ CORPUS = Path(os.environ.get("URADORI_CORPUS", Path(__file__).parents[2] / "shar
 def fresh_home(tmp_path_factory, monkeypatch):
     """No test sees the person's record, settings or keys."""
     for name in list(os.environ):
-        if name.startswith("URADORI_") or name.endswith(("_API_KEY", "_BASE_URL")):
+        if name.startswith("URADORI_") or name.endswith(("_API_KEY", "_APP_ID", "_BASE_URL")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("URADORI_DATA_DIR", str(tmp_path_factory.mktemp("data")))
     monkeypatch.setenv("URADORI_OFFLINE", "1")
@@ -44,7 +47,8 @@ def no_other_host(monkeypatch):
 def pauses(monkeypatch):
     """The waits that were asked for, and not made."""
     asked = []
-    monkeypatch.setattr(services, "pause", asked.append)
+    pacing.forget()
+    monkeypatch.setattr(pacing, "pause", asked.append)
     return asked
 
 
@@ -66,3 +70,21 @@ def corpus():
     if not CORPUS.is_dir():
         pytest.skip("The public documents are absent. Point URADORI_CORPUS at them.")
     return CORPUS
+
+
+class Ran(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def uradori(capsys):
+    def command(*arguments):
+        return Ran(run([str(argument) for argument in arguments]), *capsys.readouterr())
+
+    return command

@@ -46,14 +46,14 @@ def read(path: str | PathLike[str]) -> Document:
     return parse(read_file(file, file.name), file.name)
 
 
-def check(draft: str | PathLike[str], sources: Sources = ()) -> CheckResult:
-    """Checks a draft file against documents, files, folders and ZIP files."""
-    return full_check([open_draft(fspath(draft))], _several(sources))[0]
+def check(draft: str | PathLike[str], sources: Sources = (), *, offline: bool = False) -> CheckResult:
+    """Checks a draft file against documents, files, folders, ZIP files and addresses, and against what it cites."""
+    return full_check([open_draft(fspath(draft))], _several(sources), offline=offline)[0]
 
 
-def check_text(text: str, sources: Sources = ()) -> CheckResult:
+def check_text(text: str, sources: Sources = (), *, offline: bool = False) -> CheckResult:
     """Checks text, read as Markdown. The claims' positions index `text`."""
-    return full_check([pasted_draft(text)], _several(sources))[0]
+    return full_check([pasted_draft(text)], _several(sources), offline=offline)[0]
 
 
 class OpenProject:
@@ -77,10 +77,12 @@ class OpenProject:
 
         return dig(self._record, question, _several(sources), model)
 
-    def check(self, draft: str | PathLike[str], sources: Sources = ()) -> CheckResult:
+    def check(
+        self, draft: str | PathLike[str], sources: Sources = (), *, offline: bool = False, refresh: bool = False
+    ) -> CheckResult:
         """Checks a file or a REF, and keeps the draft, the sources and the result."""
         opened = open_draft(fspath(draft), self._record)
-        [result] = full_check([opened], _several(sources), self._record, keep=True)
+        [result] = full_check([opened], _several(sources), self._record, keep=True, offline=offline, refresh=refresh)
         save_check(self._record, opened, result)
         return result
 

@@ -1,19 +1,4 @@
-import json
-from typing import NamedTuple
-
 import pytest
-
-from uradori.cli import run
-
-
-class Ran(NamedTuple):
-    code: int
-    out: str
-    err: str
-
-    @property
-    def json(self):
-        return json.loads(self.out)
 
 
 @pytest.fixture(autouse=True)
@@ -25,11 +10,3 @@ def desk(tmp_path, monkeypatch):
     (tmp_path / "papers" / "trial.txt").write_text("The trial enrolled 412 patients.\n")
     (tmp_path / "draft.md").write_text("# Findings\n\nThe trial enrolled 412 patients.\n\nRevenue in Kobe was 340.\n")
     return tmp_path
-
-
-@pytest.fixture
-def uradori(capsys):
-    def command(*arguments):
-        return Ran(run([str(argument) for argument in arguments]), *capsys.readouterr())
-
-    return command

@@ -3,7 +3,7 @@ import zipfile
 import pytest
 
 from uradori.documents import ocr
-from uradori.evidence import gathering
+from uradori.evidence import reading
 from uradori.evidence.gathering import gather
 from uradori.record.project import Project
 
@@ -18,8 +18,8 @@ def papers(tmp_path):
 @pytest.fixture
 def parsed(monkeypatch):
     """The name of each file that the real parser is given."""
-    names, parse = [], gathering.parse
-    monkeypatch.setattr(gathering, "parse", lambda data, name: names.append(name) or parse(data, name))
+    names, parse = [], reading.parse
+    monkeypatch.setattr(reading, "parse", lambda data, name: names.append(name) or parse(data, name))
     return names
 
 
@@ -64,7 +64,7 @@ def test_a_kept_parse_is_reused_until_the_parser_changes_or_ocr_arrives(papers, 
     assert [parses_after_gathering(), parses_after_gathering()] == [1, 1]
     monkeypatch.setattr(ocr, "available", lambda: True)
     assert [parses_after_gathering(), parses_after_gathering()] == [2, 2]
-    monkeypatch.setattr(gathering, "PARSER", "next")
+    monkeypatch.setattr(reading, "PARSER", "next")
     assert parses_after_gathering() == 3
 
 

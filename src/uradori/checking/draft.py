@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise, zip_longest
@@ -10,8 +10,9 @@ from itertools import pairwise, zip_longest
 from uradori.checking.citations.addresses import FILE_TYPE
 from uradori.checking.citations.coverage import covering
 from uradori.checking.citations.markers import markers_in, note_calls, note_works
-from uradori.checking.citations.model import Form, Marker
+from uradori.checking.citations.model import Form, Marker, Work
 from uradori.checking.citations.references import references_of
+from uradori.checking.citations.registered import Lookup
 from uradori.checking.citations.ties import Shelf
 from uradori.checking.cues import any_cue
 from uradori.checking.quotes.finding import Quotation, quotations_in
@@ -50,9 +51,10 @@ class Draft:
         sources: Sequence[Document] = (),
         unavailable: Sequence[Unavailable] = (),
         bibliographies: Sequence[str] = (),
+        lookups: Mapping[Work, Lookup] | None = None,
     ) -> None:
         self.document = document
-        self.shelf = Shelf(sources, unavailable)
+        self.shelf = Shelf(sources, unavailable, lookups)
         self.references = references_of(document, bibliographies)
         notes = note_works(document, self.shelf)
         unclaimed = sorted([*self.references.spans, *(Span(note.start, note.end) for note in notes)])
@@ -72,6 +74,12 @@ class Draft:
             + [Markup(span.start, span.end, " ") for spans in code.values() for span in spans]
         )
         self._sentences: dict[Block, list[Span]] = {}
+
+    @cached_property
+    def uncited(self) -> list[Marker]:
+        """The entries of the reference list that no marker leads to, each as a marker of itself."""
+        cited = {work for marker in self.markers for work in marker.works}
+        return [Marker(*span, (work,)) for span, work in self.references.entries if work not in cited]
 
     def read(self, start: int, end: int) -> Reading:
         """A stretch without its markup, citation markers, addresses and inline code."""

@@ -1,6 +1,7 @@
 """`uradori check`."""
 
-from contextlib import nullcontext
+from contextlib import ExitStack
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -12,40 +13,61 @@ if TYPE_CHECKING:
     from uradori.evidence.results import CheckResult
     from uradori.record.artifacts import Version
 
+_SOURCE = "A file, folder, ZIP file or address, or your own copy of an address. Repeatable."
+
 
 @click.command(short_help="Check a draft's numbers, quotes and citations against sources.")
 @click.argument("names", metavar="DRAFT...", nargs=-1, required=True)
-@click.option("--source", "sources", metavar="PATH", multiple=True, help="A file, folder or ZIP file. Repeatable.")
+@click.option("--source", "sources", metavar="PATH|URL|URL=FILE", multiple=True, help=_SOURCE)
 @click.option("--strict", is_flag=True, help="Exit with 1 for an unverified claim too.")
 @click.option("--html", metavar="FILE", help="Write the marked draft as one self-contained page.")
 @click.option("--save", is_flag=True, help="Keep the draft, the sources and the result in the record.")
+@click.option("--refresh", is_flag=True, help="Download the kept originals anew, and report what changed.")
 @shared_options
 def check(
-    shared: Shared, names: tuple[str, ...], sources: tuple[str, ...], strict: bool, html: str | None, save: bool
+    shared: Shared,
+    names: tuple[str, ...],
+    sources: tuple[str, ...],
+    strict: bool,
+    html: str | None,
+    save: bool,
+    refresh: bool,
 ) -> Exit:
     """Check each number, quote and citation of a draft, with no model. A DRAFT is a file or a saved artifact."""
     from pathlib import Path
 
     from uradori.cli.progress import watching
 
-    with watching() as progress, shared.open_project() if save or shared.has_record() else nullcontext() as project:
+    with watching() as progress, ExitStack() as stack:
+        from uradori.core.settings import is_offline
         from uradori.evidence.drafts import open_draft
         from uradori.evidence.full_check import full_check, save_check
         from uradori.evidence.gathering import nothing_read
         from uradori.export.targets import refuse_to_overwrite, write_export
 
+        opened = cache(lambda: stack.enter_context(shared.open_project()))
+        project = opened() if save or shared.has_record() else None
         drafts = [open_draft(name, project) for name in names]
         if html:
             bibliographies = [path for draft in drafts for path in draft.bibliographies]
             refuse_to_overwrite(Path(html), [*map(Path, names + sources), *bibliographies])
-        results = full_check(drafts, sources, project, progress, keep=save)
+        results = full_check(
+            drafts,
+            sources,
+            project,
+            progress,
+            keep=save,
+            offline=shared.offline,
+            refresh=refresh,
+            downloads=None if is_offline(shared.offline) else opened,
+        )
         pairs = zip(drafts, results, strict=True)
         saved = [version for pair in pairs for version in save_check(project, *pair)] if project and save else []
     if html:
         from uradori.export.page import check_page
 
         write_export(Path(html), check_page(results))
-    error = str(nothing_read(results[0].unavailable)) if sources and not results[0].sources else None
+    error = str(nothing_read(results[0].unavailable)) if sources and not results[0].given else None
     if shared.as_json:
         show_json(_shape(results, saved) | ({"error": error} if error else {}))
     else:

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from uradori.cli.output import inert, styled
 from uradori.core.claims import Claim, Evidence, Kind, Status, Unavailable
-from uradori.evidence.results import CheckResult
-from uradori.export.wording import SYMBOLS, Excerpt, counts, excerpt, source_words, why, words, worst_first
+from uradori.evidence.gathering import explained
+from uradori.evidence.results import Change, CheckResult
+from uradori.export.wording import SYMBOLS, Excerpt, counts, excerpt, source_words, standing, why, words, worst_first
 
 if TYPE_CHECKING:
     from uradori.research.result import Dig
@@ -25,11 +26,24 @@ def check_report(results: Sequence[CheckResult]) -> Iterator[str]:
         for claim in worst_first(result.claims):
             if claim.status is not Status.VERIFIED:
                 yield from _problem(result, claim)
-    run = results[0]  # the drafts of one run share their sources
-    if run.unavailable:
-        yield from _section("Could not be read", _unavailable(run.unavailable))
-    if run.notes:
-        yield from _section("Notes", run.notes)
+    for title, lines in {
+        "Downloaded anew": [_change(change) for result in results for change in result.changes],
+        "Changed by that": [
+            f"{result.draft.name}:{result.line_of(new)}: {new.text} was {old.status}, and is {new.status}"
+            for result in results
+            for old, new in result.changed_claims
+        ],
+        "Could not be read": _unavailable([each for result in results for each in result.unavailable]),
+        "Notes": [note for result in results for note in result.notes],
+    }.items():
+        if lines:
+            yield from _section(title, list(dict.fromkeys(lines)))
+
+
+def _change(change: Change) -> str:
+    if change.outcome == "unavailable":
+        return f"{change.source}: {change.message} The copy of {change.kept[:10]} is kept."
+    return f"{change.source}: {change.outcome} since {change.kept[:10]}"
 
 
 def dig_report(dig: "Dig") -> Iterator[str]:
@@ -94,7 +108,9 @@ def _grounds(claim: Claim) -> Iterator[str]:
 
 
 def _where(evidence: Evidence) -> str:
-    return styled(", ".join(filter(None, (evidence.source, evidence.place, evidence.label))), dim=True)
+    return styled(
+        ", ".join(filter(None, (evidence.source, evidence.place, evidence.label, *standing(evidence)))), dim=True
+    )
 
 
 def _highlighted(shown: Excerpt, status: Status) -> str:
@@ -109,7 +125,7 @@ def _section(title: str, items: Sequence[str]) -> Iterator[str]:
 
 
 def _unavailable(sources: Sequence[Unavailable]) -> list[str]:
-    return [f"{each.message or each.source} ({each.reason})" for each in sources]
+    return [f"{explained(each)} ({each.reason})" for each in sources]
 
 
 def _not_read(dig: "Dig") -> list[str]:

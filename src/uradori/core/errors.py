@@ -13,3 +13,11 @@ class UnreadableError(UradoriError):
     def __init__(self, message: str, reason: Obstacle = Obstacle.UNREADABLE) -> None:
         super().__init__(message)
         self.reason = reason
+
+
+class UnreachedError(UradoriError):
+    """An address or a service gave no answer to go by. The message holds no key."""
+
+    def __init__(self, message: str, reason: Obstacle) -> None:
+        super().__init__(message)
+        self.reason = reason

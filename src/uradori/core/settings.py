@@ -5,6 +5,8 @@ from pathlib import Path
 
 import platformdirs
 
+from uradori.core.errors import UradoriError
+
 DEFAULT_PROJECT = "default"
 
 
@@ -24,6 +26,16 @@ def is_offline(given: bool = False) -> bool:
 
 def variable(name: str) -> str:
     return os.environ.get(name, "").strip()
+
+
+def number(name: str, default: float) -> float:
+    try:
+        value = float(variable(name) or default)
+    except ValueError:
+        value = 0
+    if not 0 < value < float("inf"):
+        raise UradoriError(f"{name} is {variable(name)!r}. Set it to a number above zero, such as {default:g}.")
+    return value
 
 
 def listed(name: str) -> list[str]:

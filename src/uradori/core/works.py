@@ -1,6 +1,7 @@
 """A published work, the way to it, and how a copy of it came here. What is not known is empty."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
+from typing import Self
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,10 @@ class Description:
     pages: str = ""
     doi: str = ""  # bare, and in lower case
     type: str = ""  # as CSL names it: article-journal, dataset, webpage
+
+    def filled(self, other: "Description") -> Self:
+        """With what it lacks taken from `other`."""
+        return replace(self, **{f.name: getattr(self, f.name) or getattr(other, f.name) for f in fields(self)})
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,3 +52,17 @@ class Retrieval:
     retrieved: str  # ISO 8601, in UTC
     modified: str = ""  # the server's Last-Modified, which is not a date of publication
     abstract_only: bool = False
+    part_of: str = ""  # the page that links this file, or the ZIP file that holds it
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Registration:
+    """What a registry holds about a DOI."""
+
+    registry: str
+    description: Description
+    titles: tuple[str, ...] = ()  # every spelling: with and without a subtitle, and in other languages
+    people: tuple[Name, ...] = ()  # authors and editors, in every script
+    years: tuple[int, ...] = ()  # online and in print
+    retraction: str = ""  # in words, with the notice's DOI
+    caution: str = ""  # an expression of concern or a correction

@@ -1,13 +1,21 @@
 """A text with all that tells a reader how far to trust it. It is kept as an event about the text's version."""
 
-from dataclasses import asdict, dataclass
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 
+from uradori.checking.check import check_draft
 from uradori.core import shapes
-from uradori.core.claims import Claim, Evidence, Unavailable
+from uradori.core.claims import Claim, Evidence, Reason, Status, Unavailable
+from uradori.core.progress import Progress, silent
+from uradori.documents.model import Document
 from uradori.evidence.kept_sources import Source
+from uradori.evidence.repeats import with_repeats
 from uradori.record.artifacts import Version
 from uradori.record.project import Project
+
+UNSUPPORTED = "The model rests this statement on a citation of its own, which leads to no source that it was shown."
 
 
 class Level(StrEnum):
@@ -51,8 +59,7 @@ class Disagreement:
 class Acceptance:
     """An open claim or objection that a person let stand. It changes no status."""
 
-    kind: str  # "claim", "objection" or "disagreement"
-    index: int  # in the dossier's list of that kind
+    item: str  # c, o or d, and the place in the dossier's list of claims, objections or disagreements: c3
     reason: str
     at: str
 
@@ -61,7 +68,8 @@ class Acceptance:
 class SignOff:
     by: str
     at: str
-    sha256: str  # of the one version that it holds for
+    version: str  # the one that it holds for, as NAME@N
+    sha256: str  # of that version's text
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +94,8 @@ class Dossier:
     claims: tuple[Claim, ...] = ()
     sources: tuple[Source, ...] = ()  # those that it cites: the first is its [1]
     consulted: tuple[Source, ...] = ()  # every document in hand, cited or not
+    checked_against: tuple[Source, ...] = ()  # those that its writer saw: nothing else can support it
+    withheld: tuple[str, ...] = ()  # statements that rest on a model's own citation, in which nothing is verified
     unavailable: tuple[Unavailable, ...] = ()
     not_read: tuple[NotRead, ...] = ()
     objections: tuple[Objection, ...] = ()
@@ -107,3 +117,18 @@ def dossier_of(project: Project, version: Version) -> Dossier | None:
     """The newest that was kept about this very version."""
     kept = project.events(version, "dossier")
     return shapes.load(Dossier, kept[-1]) if kept else None
+
+
+def answer_claims(
+    draft: Document, answer: str, documents: Sequence[Document], withheld: Sequence[str], progress: Progress = silent
+) -> tuple[Claim, ...]:
+    """The claims of an answer that ends `draft`. What stands above it is the question, which claims nothing."""
+    barred = [found.span() for statement in withheld for found in re.finditer(re.escape(statement), draft.text)]
+    claims = [
+        replace(claim, reason=Reason.NO_SOURCE, evidence=(), note=UNSUPPORTED)
+        if claim.status is Status.VERIFIED and any(start < claim.end and claim.start < end for start, end in barred)
+        else claim
+        for claim in check_draft(draft, documents, progress=progress)
+        if claim.start >= len(draft.text) - len(answer)
+    ]
+    return with_repeats(claims, documents)

@@ -2,15 +2,24 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
 from pathlib import Path
 
-from uradori.checking.check import check_draft, is_copy
+from uradori.checking.check import claims_of, is_copy, read_draft
+from uradori.core import settings, shapes
 from uradori.core.claims import Origin
+from uradori.core.errors import UradoriError
 from uradori.core.progress import Progress, silent
 from uradori.documents.model import Document
 from uradori.evidence.bibliographies import read_bibliographies
+from uradori.evidence.cited import look_up_cited
+from uradori.evidence.dossiers import answer_claims, dossier_of
 from uradori.evidence.drafts import Draft
+from uradori.evidence.fetching import Fetcher, Record
 from uradori.evidence.gathering import Given, gather
+from uradori.evidence.kept_sources import Source, document_of
+from uradori.evidence.reading import Gathered
+from uradori.evidence.refreshing import anew, with_changes
 from uradori.evidence.results import CheckResult, check_json, marked
 from uradori.record.artifacts import Author, Version
 from uradori.record.project import Project
@@ -25,26 +34,74 @@ def full_check(
     progress: Progress = silent,
     *,
     keep: bool = False,
+    offline: bool = False,
+    refresh: bool = False,
+    downloads: Record = None,
 ) -> list[CheckResult]:
-    """One result a draft. No draft is evidence, for itself or for another, even from inside a source folder."""
-    gathered = gather(sources, project, progress, keep=keep)
-    own = {draft.document.sha256 for draft in drafts if draft.data}
-    documents = tuple(document for document in gathered.documents if document.sha256 not in own)
-    notes = (*_notes(drafts, documents), *_copies(drafts, gathered.documents))
-    bibliographies, unread = read_bibliographies(path for draft in drafts for path in draft.bibliographies)
-    unavailable = gathered.unavailable + unread
-    results = []
-    for draft in drafts:
-        texts = [bibliographies[path] for path in draft.bibliographies if path in bibliographies]
-        claims = check_draft(draft.document, documents, unavailable, texts, progress)
-        results.append(CheckResult(claims, unavailable, draft.document, documents, notes))
-    return results
+    """One result a draft. `downloads` keeps what is downloaded when there is no `project`."""
+    if refresh and settings.is_offline(offline):
+        raise UradoriError("A refresh downloads the sources anew, which cannot be done offline. Drop one of the two.")
+    sources = list(sources)
+
+    def run(fetcher: Fetcher) -> list[CheckResult]:
+        gathered = gather(sources, project, progress, keep=keep, fetcher=fetcher, about=drafts[0].document.text)
+        return [_check(draft, drafts, gathered, not sources, project, fetcher, progress) for draft in drafts]
+
+    record = project or downloads
+    if not refresh:
+        return run(Fetcher(record, offline=offline))
+    return list(map(with_changes, run(Fetcher(record, offline=True)), run(Fetcher(record, fresh=True))))
+
+
+def _check(
+    draft: Draft,
+    drafts: Sequence[Draft],
+    gathered: Gathered,
+    as_before: bool,
+    project: Project | None,
+    fetcher: Fetcher,
+    progress: Progress,
+) -> CheckResult:
+    """No draft is evidence, for itself or for another, even from inside a source folder."""
+    dossier = dossier_of(project, draft.version) if project and draft.version else None
+    if as_before and project and draft.version:
+        earlier = dossier.checked_against if dossier else _last_given(project, draft.version)
+        kept = [document_of(project, source) for source in earlier]
+        gathered = anew(kept, fetcher, progress) if fetcher.fresh else Gathered(tuple(kept))
+    own = {each.document.sha256 for each in drafts if each.data}
+    given = tuple(document for document in gathered.documents if document.sha256 not in own)
+    bibliographies, unread = read_bibliographies(draft.bibliographies)
+    unavailable, documents = gathered.unavailable + unread, given
+    if dossier:
+        # What a model may have cited on its own is not gone after.
+        claims = answer_claims(draft.document, dossier.answer, given, dossier.withheld, progress)
+    else:
+        texts = list(bibliographies.values())
+        read = read_draft(draft.document, given, unavailable, texts)
+        lookups, missing = look_up_cited(read, fetcher, progress)
+        read = read_draft(draft.document, given, unavailable, texts, lookups) if lookups else read
+        claims, unavailable = claims_of(read, progress), tuple(dict.fromkeys([*unavailable, *missing]))
+        documents = tuple(dict.fromkeys([*given, *(each for found in lookups.values() for each in found.documents)]))
+    notes = (*_notes(drafts, documents), *_copies(drafts, gathered.documents), *_ages(fetcher, documents))
+    return CheckResult(claims, unavailable, draft.document, documents, notes, given)
+
+
+def _last_given(project: Project, version: Version) -> list[Source]:
+    checks = project.events(version, "check")
+    return shapes.load(list[Source], checks[-1]["sources"]) if checks else []
+
+
+def _ages(fetcher: Fetcher, documents: Sequence[Document]) -> Iterator[str]:
+    if days := [each.retrieval.retrieved[:10] for each in fetcher.reused if each.retrieval and each in documents]:
+        remedy = "" if fetcher.fresh else " --refresh downloads them anew."
+        yield f"Kept copies stand for {len(days)} of the addresses, the oldest from {min(days)}.{remedy}"
 
 
 def save_check(project: Project, draft: Draft, result: CheckResult) -> tuple[Version, Version]:
     """The draft's version, and that of the result, which names the draft and the sources as its inputs."""
     name = _artifact_name(Path(draft.document.name))
     version = draft.version or project.save_artifact(name, draft.data, author=Author.PERSON)
+    project.add_event(version, "check", {"sources": [asdict(Source.of(source)) for source in result.given]})
     inputs = [(version.name, version.sha256), *((source.name, source.sha256) for source in result.sources)]
     content = json.dumps(marked(check_json(result)), ensure_ascii=False, indent=2).encode("utf-8", "backslashreplace")
     return version, project.save_artifact(f"{version.name}.check.json", content, author=Author.PROGRAM, inputs=inputs)
@@ -72,5 +129,7 @@ def _notes(drafts: Sequence[Draft], documents: Sequence[Document]) -> Iterator[s
             listed = ", ".join(map(str, blank[:_PAGES_NAMED])) + (", …" if len(blank) > _PAGES_NAMED else "")
             yield f"{document.name} has no text on {len(blank)} of {len(document.pages)} pages: {listed}."
     for document in documents:
+        if document.retrieval and document.retrieval.abstract_only:
+            yield f"{document.name}: abstract only."
         if document.origin is Origin.GENERATED:
             yield f"{document.name} was written by a model or by uradori, so it is not evidence."

@@ -1,30 +1,25 @@
-"""From files, folders and archives to documents, with a list of what could not be read."""
+"""From files, folders, archives and addresses to documents, with a list of what could not be read."""
 
-import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from pathlib import Path
 
-from uradori.core.claims import Obstacle, Origin, Unavailable
-from uradori.core.errors import UnreadableError, UradoriError
+from uradori.checking.citations.addresses import FILE_TYPE, doi_of_address
+from uradori.core.claims import Obstacle, Unavailable
+from uradori.core.errors import UradoriError
 from uradori.core.progress import Progress, silent
-from uradori.documents import PARSER, kept, ocr, parse
+from uradori.core.works import Lead
 from uradori.documents.files import Original, originals
 from uradori.documents.model import Document
+from uradori.evidence.fetching import Fetcher
+from uradori.evidence.reading import Gathered, Reader, with_true_origin
 from uradori.record.project import Project
-from uradori.record.sources import ParseKey
 from uradori.record.store import is_data_folder
 
 Given = Document | str | os.PathLike[str]
 
-_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
-
-
-@dataclass(frozen=True, slots=True)
-class Gathered:
-    documents: tuple[Document, ...]  # one for each name: copies share a hash, and any of them can be cited
-    unavailable: tuple[Unavailable, ...]
+_ADDRESS = re.compile(r"https?://|doi:|10\.\d{4,9}/", re.IGNORECASE)
 
 
 class NothingReadError(UradoriError):
@@ -34,21 +29,50 @@ class NothingReadError(UradoriError):
 
 
 def gather(
-    sources: Iterable[Given], project: Project | None = None, progress: Progress = silent, *, keep: bool = True
+    sources: Iterable[Given],
+    project: Project | None = None,
+    progress: Progress = silent,
+    *,
+    keep: bool = True,
+    fetcher: Fetcher | None = None,
+    about: str = "",
 ) -> Gathered:
     """Reads every source. A project lends its kept parses and, if `keep`, keeps the originals and new parses."""
-    reader = _Reader(project, keep)
+    reader, fetcher = Reader(project, keep), fetcher or Fetcher(project)
     documents: dict[tuple[str, str], Document] = {}
     unavailable: dict[Unavailable, None] = {}
+    left: list[str] = []
     for done, found in enumerate(_opened(sources)):
         if isinstance(found, Original):
             progress(f"Reading {found.name}", done, 0)
             found = reader.read(found)
-        if isinstance(found, Unavailable):
-            unavailable[found] = None
+        if isinstance(found, str):
+            progress(f"Getting {found}", done, 0)
+            url, copy = address_and_copy(found)
+            got = fetcher.supply(url, copy) if copy else fetcher.fetch(Lead(url), about)
         else:
-            documents[found.name, found.sha256] = _with_true_origin(found, project)
-    return Gathered(tuple(documents.values()), tuple(unavailable))
+            got = Gathered((found,)) if isinstance(found, Document) else Gathered((), (found,))
+        documents |= {(each.name, each.sha256): with_true_origin(each, project) for each in got.documents}
+        unavailable |= dict.fromkeys(got.unavailable)
+        left += got.left
+    return Gathered(tuple(documents.values()), tuple(unavailable), tuple(left))
+
+
+def is_online(source: Given) -> bool:
+    return isinstance(source, str) and bool(_ADDRESS.match(source)) and not os.path.lexists(source)
+
+
+def address_and_copy(source: str) -> tuple[str, Path | None]:
+    """The two halves of URL=FILE. The `=` of an address's own query divides nothing."""
+    url, copy = source, None
+    for sign in re.finditer("=", source):
+        before, after = source[: sign.start()], os.path.expanduser(source[sign.end() :])  # noqa: PTH111
+        is_file = os.path.lexists(after) or re.search(rf"{FILE_TYPE}$", after)
+        if is_file and not re.search(r"[?&;][^=&?]*$", before):
+            url, copy = before, Path(after)
+            break
+    is_doi = not url.lower().startswith("http") and doi_of_address(url)
+    return f"https://doi.org/{doi_of_address(url)}" if is_doi else url, copy
 
 
 def nothing_read(unavailable: Sequence[Unavailable]) -> NothingReadError:
@@ -57,58 +81,23 @@ def nothing_read(unavailable: Sequence[Unavailable]) -> NothingReadError:
         message = "The sources hold no document; drafts and data folders do not count. Give other files or folders."
         return NothingReadError(message, ())
     others = f" ({len(unavailable) - 1} more could not be read either.)" if len(unavailable) > 1 else ""
-    return NothingReadError(f"No source could be read. {unavailable[0].message}{others}", unavailable)
+    return NothingReadError(f"No source could be read. {explained(unavailable[0])}{others}", unavailable)
 
 
-def _opened(sources: Iterable[Given]) -> Iterator[Document | Original | Unavailable]:
+def explained(missing: Unavailable) -> str:
+    """A file's message names it. A download's does not."""
+    is_named = not missing.url or missing.source in missing.message
+    return (missing.message if is_named else f"{missing.source}: {missing.message}") or missing.source
+
+
+def _opened(sources: Iterable[Given]) -> Iterator[Document | Original | Unavailable | str]:
     paths: list[str] = []
     for source in sources:
-        if isinstance(source, Document):
+        if isinstance(source, Document) or (isinstance(source, str) and is_online(source)):
             yield source
-        elif _ADDRESS.match(name := os.fspath(source)):
-            yield Unavailable(name, Obstacle.OFFLINE, f"{name} was not downloaded. Save a copy and give that file.")
-        elif not name:  # an unset shell variable, which as a path would mean the whole working folder
+        elif not (name := os.fspath(source)):  # an unset shell variable, which would mean the whole working folder
             yield Unavailable(name, Obstacle.NOT_FOUND, "A source's path is empty. Give a file or a folder.")
         else:
             paths.append(name)
     # Opening a live database as a file would drop its locks.
     yield from originals(paths, skip=is_data_folder)
-
-
-class _Reader:
-    """Parses the same bytes once, however many names they have."""
-
-    def __init__(self, project: Project | None, keep: bool) -> None:
-        self._project = project
-        self._keeper = project if keep else None
-        self._parser = f"{PARSER}+ocr" if ocr.available() else PARSER
-        self._parsed: dict[ParseKey, Document] = {}
-
-    def read(self, original: Original) -> Document | Unavailable:
-        key = ParseKey.of(original.name, hashlib.sha256(original.data).hexdigest(), self._parser)
-        known = self._parsed.get(key) or self._kept(original, key)
-        try:
-            document = known or replace(parse(original.data, original.name), parser=key.parser)
-        except UnreadableError as error:
-            return Unavailable(original.name, error.reason, str(error))
-        self._parsed[key] = document
-        if self._keeper:
-            origin = _with_true_origin(document, self._keeper).origin
-            self._keeper.keep_source(original.name, original.data, origin=origin, location=_location_of(original))
-            if not known:
-                self._keeper.keep_parse(key, kept.dump(document))
-        return replace(document, name=original.name)
-
-    def _kept(self, original: Original, key: ParseKey) -> Document | None:
-        found = self._project.kept_parse(key) if self._project else None
-        return kept.load(found, original.name, lambda: original.data) if found else None
-
-
-def _with_true_origin(document: Document, project: Project | None) -> Document:
-    """The record knows what a model wrote here, even where the file itself does not say."""
-    is_generated = project is not None and project.is_generated(document.sha256)
-    return replace(document, origin=Origin.GENERATED) if is_generated else document
-
-
-def _location_of(original: Original) -> str:
-    return original.path.absolute().as_uri() if original.path else original.name

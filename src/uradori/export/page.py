@@ -17,7 +17,6 @@ _KANA = re.compile("[\u3041-\u30ff]")
 
 
 def check_page(results: Sequence[CheckResult]) -> bytes:
-    """`results` are those of one run, and so share their sources."""
     style, script = _asset("check.css"), _asset("check.js")
     language = _language_of("".join(result.draft.text for result in results))
     environment = jinja2.Environment(
@@ -31,6 +30,10 @@ def check_page(results: Sequence[CheckResult]) -> bytes:
         counts=wording.counts,
         source_words=wording.source_words,
         why=wording.why,
+        standing=wording.standing,
+        sources=list({(each.name, each.sha256): each for result in results for each in result.sources}.values()),
+        unavailable=list(dict.fromkeys(each for result in results for each in result.unavailable)),
+        notes=list(dict.fromkeys(note for result in results for note in result.notes)),
         marked_lines=marked_lines,
         mark=MARK,
         style=style,

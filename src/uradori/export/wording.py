@@ -57,3 +57,13 @@ def excerpt(text: str, start: int, end: int, reach: int) -> Excerpt:
 def source_words(evidence: Evidence, reach: int) -> Excerpt:
     offset = evidence.excerpt_start
     return excerpt(evidence.excerpt, evidence.start - offset, evidence.end - offset, reach)
+
+
+def standing(evidence: Evidence, said: dict[str, Any] | None = None) -> tuple[str, ...]:
+    """Whose word the evidence is, from when, and what lessens its weight."""
+    said = said or words()
+    marks = [
+        said["abstract_only"] * evidence.abstract_only,
+        evidence.repeats and said["repeats"].format(evidence.repeats),
+    ]
+    return tuple(filter(None, (evidence.publisher, evidence.date, *marks)))

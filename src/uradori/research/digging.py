@@ -16,7 +16,8 @@ from uradori.core.errors import UradoriError
 from uradori.core.progress import Progress, silent
 from uradori.documents import draft_from_text
 from uradori.documents.exports import MARK
-from uradori.evidence.gathering import Gathered, Given, gather, nothing_read
+from uradori.evidence.gathering import Given, gather, nothing_read
+from uradori.evidence.reading import Gathered
 from uradori.llm.exchange import ModelError, Reply, Request
 from uradori.record.artifacts import Author
 from uradori.record.project import Project

@@ -9,7 +9,7 @@ from uradori.core.claims import Obstacle, Origin, Unavailable
 from uradori.core.errors import UradoriError
 from uradori.documents import kept
 from uradori.documents.model import Document, Span
-from uradori.evidence.gathering import Gathered
+from uradori.evidence.reading import Gathered
 from uradori.record.project import Project
 from uradori.record.sources import ParseKey
 from uradori.research.passages import Passage

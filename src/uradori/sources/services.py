@@ -1,28 +1,20 @@
-"""Asking an outside service, at its own pace. Found, absent and "could not ask" are kept apart."""
+"""Asking an outside service. Found, absent and "could not ask" are kept apart."""
 
-import threading
-import time
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+from urllib.parse import quote
 
 from uradori.core import settings
 from uradori.core.claims import Obstacle
-from uradori.core.errors import UradoriError
+from uradori.core.errors import UnreachedError
+from uradori.sources import transport
+from uradori.sources.transport import Answer, Terms
 
-if TYPE_CHECKING:
-    import httpx2
-
-_turns: dict[str, float] = {}
-_turns_lock = threading.Lock()
-
-
-class ServiceError(UradoriError):
-    """A service could not be asked. This says nothing of what was asked for. The message holds no key."""
-
-    def __init__(self, message: str, reason: Obstacle) -> None:
-        super().__init__(message)
-        self.reason = reason
+_MOST_BYTES = 20_000_000
+_MOST_REDIRECTS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,10 +23,16 @@ class Service:
     title: str
     default_url: str
     interval: float  # seconds between requests
+    key_variable: str = ""
+    wants_contact: bool = False  # it asks for an e-mail address in the User-Agent
 
     @property
     def url(self) -> str:
         return (settings.variable(f"URADORI_{self.name.upper()}_URL") or self.default_url).rstrip("/")
+
+    @property
+    def key(self) -> str:
+        return settings.variable(self.key_variable)
 
     def ask(
         self,
@@ -42,43 +40,68 @@ class Service:
         params: Mapping[str, str | int] | None = None,
         *,
         headers: Mapping[str, str] | None = None,
-        json: object = None,
+        body: object = None,
         seconds: float = 20,
-    ) -> "httpx2.Response":
-        """A 2xx or a 404. Anything else raises `ServiceError`. With `json` it is a POST."""
+        or_absent: bool = False,
+    ) -> Answer:
+        """A 2xx, or with `or_absent` a 404. Anything else raises. Empty values are not sent; a `body` is posted."""
         import httpx2
 
-        with _turns_lock:
-            turn = _turns[self.name] = max(time.monotonic(), _turns.get(self.name, 0) + self.interval)
-        pause(turn - time.monotonic())
+        terms = Terms(host=self.url, title=self.title, interval=self.interval, seconds=seconds, most_bytes=_MOST_BYTES)
+        sent = {"User-Agent": transport.user_agent(self.wants_contact), **(headers or {})}
+        with transport.client() as client:
+            try:
+                request = client.build_request(
+                    "GET" if body is None else "POST",
+                    self.url + path,
+                    params={name: value for name, value in (params or {}).items() if value != ""} or None,
+                    headers={name: value for name, value in sent.items() if value},
+                    json=body,
+                )
+            except (httpx2.InvalidURL, UnicodeError):
+                raise UnreachedError(f"{self.title} is not set up right. {self._remedy}", Obstacle.OFFLINE) from None
+            for _ in range(_MOST_REDIRECTS):
+                answer = transport.exchange(client, request, terms)
+                # A key must not follow a redirect to another host.
+                if not answer.redirect.startswith(f"{request.url.scheme}://{request.url.netloc.decode()}/"):
+                    break
+                request.url, terms = httpx2.URL(answer.redirect), replace(terms, interval=0)
+        if 200 <= answer.status < 300 or (or_absent and answer.status == 404):
+            return answer
+        reason = transport.obstacle_of(answer.status)
+        is_passing = answer.status in (408, 429) or answer.status >= 500
+        message = f"{self.title} answered HTTP {answer.status}. {'Try again later.' if is_passing else self._remedy}"
+        raise UnreachedError(message, reason if is_passing or reason is Obstacle.FORBIDDEN else Obstacle.SERVER_ERROR)
+
+    def ask_json(self, path: str, params: Mapping[str, str | int] | None = None, **options: Any) -> Any:
+        """None for a 404, where that is an answer."""
+        answer = self.ask(path, params, **options)
+        return None if answer.status == 404 else json.loads(answer.data)
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Around the code that takes a reply apart. A reply of another shape is a failure, and never "no results"."""
         try:
-            method = "GET" if json is None else "POST"
-            reply = httpx2.request(method, self.url + path, params=params, headers=headers, json=json, timeout=seconds)
-        except httpx2.TimeoutException:
-            raise ServiceError(f"{self.title} did not answer in time. Try again later.", Obstacle.TIMEOUT) from None
-        except httpx2.HTTPError:
-            raise ServiceError(f"{self.title} could not be reached. Check the network.", Obstacle.OFFLINE) from None
-        if reply.is_success or reply.status_code == 404:
-            return reply
-        reason = Obstacle.RATE_LIMITED if reply.status_code == 429 else Obstacle.SERVER_ERROR
-        raise ServiceError(f"{self.title} answered HTTP {reply.status_code}. Try again later.", reason)
+            yield
+        except (AttributeError, LookupError, SyntaxError, TypeError, ValueError):
+            message = f"{self.title} sent a reply that could not be read. {self._remedy}"
+            raise UnreachedError(message, Obstacle.SERVER_ERROR) from None
+
+    @property
+    def _remedy(self) -> str:
+        return f"Check {' and '.join(filter(None, [self.key_variable, f'URADORI_{self.name.upper()}_URL']))}."
 
 
-def pause(seconds: float) -> None:
-    """Every wait for a rate limit, a back-off or Retry-After."""
-    time.sleep(max(0, seconds))
+def doi_path(doi: str) -> str:
+    """A DOI as part of a path, where `?`, `#` and `..` must mean nothing."""
+    return "/" + quote(doi, safe="/():;").replace("/..", "/%2E%2E")
 
 
-def user_agent() -> str:
-    from importlib.metadata import version
-
-    contact = settings.variable("URADORI_EMAIL")
-    return f"uradori/{version('uradori')}" + (f" (mailto:{contact})" if contact else "")
-
-
-CROSSREF = Service("crossref", "Crossref", "https://api.crossref.org", 0.2)
-DATACITE = Service("datacite", "DataCite", "https://api.datacite.org", 0.6)
+CROSSREF = Service("crossref", "Crossref", "https://api.crossref.org", 0.2, wants_contact=True)
+# Crossref allows fewer searches than look-ups.
+CROSSREF_LISTS = replace(CROSSREF, interval=1)
+DATACITE = Service("datacite", "DataCite", "https://api.datacite.org", 0.6, wants_contact=True)
 DOI = Service("doi", "doi.org", "https://doi.org", 0.1)
 JALC = Service("jalc", "JaLC", "https://api.japanlinkcenter.org", 0.5)
-UNPAYWALL = Service("unpaywall", "Unpaywall", "https://api.unpaywall.org", 0.1)
+UNPAYWALL = Service("unpaywall", "Unpaywall", "https://api.unpaywall.org", 0.1, "URADORI_EMAIL")
 EUROPEPMC = Service("europepmc", "Europe PMC", "https://www.ebi.ac.uk/europepmc/webservices/rest", 0.1)

@@ -9,7 +9,9 @@ from uradori.checking.cues import cues
 # Brackets belong to an address only in pairs: /wiki/Mercury_(planet).
 _BODY = r"""(?:[^\s<>"“”()\[\]{}|`、。，「」『』（）【】\ue200-\ue206]|\([^\s()]*\))+(?<![.,;:!?'*])"""
 URL = re.compile(rf"(?:https?://|(?<![\w.@/])www\.(?=\w)){_BODY}", re.IGNORECASE)
-DOI = re.compile(rf"(?<![0-9A-Za-z.])(?i:doi:?\s*)?(10\.\d{{4,9}}/(?=[!-~]){_BODY})")
+# Older DOIs hold a page and a code in angle brackets: 17:8<857::AID-SIM777>3.0.CO;2-E.
+_SICI = r"[^\s<>]*<[^\s<>]*:[^\s<>]*>\d[\w.;-]*[\w#]"
+DOI = re.compile(rf"(?<![0-9A-Za-z.])(?i:doi:?\s*)?(10\.\d{{4,9}}/(?=[!-~])(?:{_SICI}|{_BODY}))")
 ARXIV = re.compile(r"arxiv(?::\s*|\.org/(?:abs|pdf|html)/|\.)(\d{4}\.\d{4,5})", re.IGNORECASE)
 FILE_TYPE = rf"\.(?i:{'|'.join(sorted(cues('file_types')))})(?![A-Za-z0-9/]|\.[A-Za-z0-9])"
 _TRACKING = re.compile(r"utm_\w*|fbclid|gclid|srsltid")
@@ -21,6 +23,12 @@ def doi_in(text: str) -> str:
     if not found:
         return ""
     return re.sub(r"[?#].*|[^!-~].*|/(?:full|abstract|pdf|epdf)$|\.pdf$", "", found[1].lower())
+
+
+def doi_of_address(address: str) -> str:
+    """The DOI that a doi.org address or a bare DOI names. In other addresses, a DOI may have more after it."""
+    found = re.match(r"(?i)(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi:\s*)?(10\.\d{4,9}/[^\s?#]+)", address)
+    return unquote(found[1]).lower() if found else ""
 
 
 def is_address(target: str) -> bool:

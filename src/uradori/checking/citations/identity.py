@@ -56,6 +56,8 @@ def _read_identity(document: Document) -> Identity:
     lines = [line for _, line in shown]
     titles = _titles(document, lines)
     own = [*document.addresses, *([document.name] if is_address(document.name) else [])]
+    if retrieval := document.retrieval:
+        own += filter(None, [retrieval.asked, retrieval.url, retrieval.part_of, *retrieval.addresses])
     papers = [line for line in lines if ARXIV.match(line)]
     return Identity(
         titles=titles,

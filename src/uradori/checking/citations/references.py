@@ -33,6 +33,7 @@ class References:
     spans: tuple[Span, ...]  # the stretches of the draft that the list takes up, in order
     works: tuple[Work, ...]
     in_brackets: bool  # the draft writes [1], so (1) is something else
+    entries: tuple[tuple[Span, Work], ...] = ()  # those that stand in the draft itself
 
     def labelled(self, label: str) -> tuple[Work, ...]:
         return tuple(work for work in self.works if work.label == label)
@@ -40,13 +41,15 @@ class References:
 
 def references_of(document: Document, bibliographies: Sequence[str] = ()) -> References:
     spans: list[Span] = []
-    works: list[Work] = []
+    entries: list[tuple[Span, Work]] = []
     for lines in _lists(document):
         spans.append(Span(lines[0].start, lines[-1].end))
-        works += _numbered_by_position(list(_entries(document, lines)), document, spans[-1])
+        found = dict(_entries(document, lines))
+        entries += zip(found, _numbered_by_position(list(found.values()), document, spans[-1]), strict=True)
+    works = [work for _, work in entries]
     known = {work.label for work in works}
     works += [work for text in bibliographies for work in bibtex_works(text) if work.label not in known]
-    return References(tuple(spans), tuple(dict.fromkeys(works)), "[1]" in plain(document.text))
+    return References(tuple(spans), tuple(dict.fromkeys(works)), "[1]" in plain(document.text), tuple(entries))
 
 
 def entry_at(document: Document, start: int, end: int, label: str = "") -> Work:
@@ -121,11 +124,11 @@ def _names_a_work(work: Work) -> bool:
     return is_only_a_reference(work) or bool(work.authors and work.title and work.year)
 
 
-def _entries(document: Document, lines: list[Span]) -> Iterator[Work]:
+def _entries(document: Document, lines: list[Span]) -> Iterator[tuple[Span, Work]]:
     text, end = document.text, lines[-1].end
     if items := list(_BIBITEM.finditer(text, lines[0].start, end)):
         for item, stop in zip(items, [*(item.start() for item in items[1:]), end], strict=True):
-            yield entry_at(document, item.end(), stop, item[1].strip())
+            yield Span(item.end(), stop), entry_at(document, item.end(), stop, item[1].strip())
         return
     entries: list[tuple[str, Span]] = []
     for line in lines:
@@ -140,7 +143,7 @@ def _entries(document: Document, lines: list[Span]) -> Iterator[Work]:
             entries[-1] = (entries[-1][0], Span(entries[-1][1].start, line.end))
         else:
             entries.append(("", Span(line.start + (bullet.end() if bullet else 0), line.end)))
-    yield from (entry_at(document, *span, label) for label, span in entries if span.start < span.end)
+    yield from ((span, entry_at(document, *span, label)) for label, span in entries if span.start < span.end)
 
 
 def _is_heading(document: Document, line: Span) -> bool:

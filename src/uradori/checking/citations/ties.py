@@ -1,14 +1,15 @@
 """Which of the documents in hand a cited work is."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from uradori.checking.citations import recognition
 from uradori.checking.citations.addresses import ARXIV, address_key, is_address, path_parts
 from uradori.checking.citations.copies import is_sure_copy, possible_copies
 from uradori.checking.citations.identity import identity_of, title_key
 from uradori.checking.citations.model import Work
+from uradori.checking.citations.registered import Lookup, compare
 from uradori.core.claims import Reason, Unavailable
 from uradori.documents.model import Document
 
@@ -23,27 +24,41 @@ class Tie:
 class Shelf:
     """The documents in hand, and those that could not be read."""
 
-    def __init__(self, documents: Sequence[Document], unavailable: Sequence[Unavailable] = ()) -> None:
-        self.documents = tuple(documents)
+    def __init__(
+        self,
+        documents: Sequence[Document],
+        unavailable: Sequence[Unavailable] = (),
+        lookups: Mapping[Work, Lookup] | None = None,
+    ) -> None:
+        self.lookups = lookups or {}
+        # What was downloaded for one citation stands for no other, whatever it says of itself.
+        self._given = tuple(documents)
+        self.documents = tuple(
+            dict.fromkeys([*documents, *(d for each in self.lookups.values() for d in each.documents)])
+        )
         self.unavailable = tuple(unavailable)
         self._ties: dict[Work, Tie] = {}
 
     def tie(self, work: Work) -> Tie:
         if work not in self._ties:
-            self._ties[work] = self._tie(work)
+            tie, lookup = self._tie(work), self.lookups.get(work)
+            is_open = lookup is not None and tie.reason is Reason.SOURCE_UNAVAILABLE
+            self._ties[work] = (_downloaded(work, lookup) if lookup and is_open else None) or tie
         return self._ties[work]
 
     def holds(self, work: Work) -> bool:
         return self.tie(work).reason is Reason.EXACT
 
     def _tie(self, work: Work) -> Tie:
-        if named := [document for document in self.documents if document.name == work.text]:
-            return _one_of(named, work)
-        if failure := self._failure(work, exactly=True):
+        if named := [document for document in self._given if document.name == work.text]:
+            tie = _one_of(named, work)
+            parts = [each for each in self._given if each.retrieval and each.retrieval.part_of == work.text]
+            return Tie(tie.reason, (*tie.documents, *parts)) if tie.documents else tie
+        located = recognition.at_address(self._given, work)
+        if not any(each.retrieval for each in located) and (failure := self._failure(work, exactly=True)):
             return failure
         filed = self._by_path(work)
-        located = recognition.at_address(self.documents, work)
-        titled = recognition.bearing_title(self.documents, work)
+        titled = recognition.bearing_title(self._given, work)
         if filed and (located or titled) and not set(filed) & {*located, *titled}:
             return _mixed_up(filed[0], [*located, *titled][0])
         if filed:
@@ -53,20 +68,20 @@ class Shelf:
         if titled:
             return _titled(work, titled)
         if work.authors and work.year and not (work.title or work.url or work.doi or work.path):
-            written = [document for document in self.documents if recognition.was_written_by(document, work)]
+            written = [document for document in self._given if recognition.was_written_by(document, work)]
             if written:
                 return _one_of(written, work)
-        if copies := possible_copies(self.documents, work):
+        if copies := possible_copies(self._given, work):
             return _copied(work, copies)
         return self._failure(work, exactly=False) or Tie(Reason.SOURCE_UNAVAILABLE, note=_how_to_supply(work))
 
     def _by_path(self, work: Work) -> list[Document]:
         # A name may hold commas or brackets, at which `work.path` would have been cut.
-        whole = [document for document in self.documents if _opens_with_name(work.text, document.name)]
+        whole = [document for document in self._given if _opens_with_name(work.text, document.name)]
         if whole or not work.path:
             return whole
         cited = path_parts(work.path)
-        names = {d: path_parts(d.name) for d in self.documents if d.name and not is_address(d.name)}
+        names = {d: path_parts(d.name) for d in self._given if d.name and not is_address(d.name)}
         return (
             [document for document, name in names.items() if name == cited]
             or [document for document, name in names.items() if _same_file(name, cited)]
@@ -87,6 +102,28 @@ class Shelf:
                 why = failed.message or f"{failed.source} could not be read ({failed.reason})."
                 return Tie(Reason.SOURCE_UNAVAILABLE, note=why)
         return None
+
+
+def _downloaded(work: Work, lookup: Lookup) -> Tie | None:
+    documents = list(lookup.documents)
+    if lookup.registration and (found := compare(work, lookup.registration))[0] is not Reason.REGISTERED:
+        return Tie(found[0], note=found[1])
+    if not documents:
+        failure = lookup.failure
+        return Tie(Reason.SOURCE_UNAVAILABLE, note=f"{failure.source}: {failure.message}") if failure else None
+    # A title in another language than the text's is vouched for by the registry.
+    if not lookup.registration and all(_lacks_title(each, work) for each in documents):
+        note = f"{documents[0].name} does not bear the title “{work.title}”."
+        return Tie(Reason.OTHER_SOURCE, tuple(documents[:1]), note)
+    return _unless_another_doi(work, documents)
+
+
+def _lacks_title(document: Document, work: Work) -> bool:
+    """A table of data need not bear its title, but the page that a DOI leads to does."""
+    identity = identity_of(document)
+    if work.doi and document.format == "html":
+        identity = replace(identity, titles=identity.titles or identity.top_lines)
+    return recognition.has_another_title(identity, work)
 
 
 def _one_of(documents: list[Document], work: Work) -> Tie:

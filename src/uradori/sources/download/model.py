@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from uradori.core.claims import Unavailable
 from uradori.core.works import Description, Retrieval
 
 
@@ -11,6 +12,13 @@ class Download:
     data: bytes = field(repr=False)
     retrieval: Retrieval
     description: Description
+
+
+@dataclass(slots=True)
+class Haul:
+    downloads: list[Download] = field(default_factory=list)
+    unavailable: list[Unavailable] = field(default_factory=list)  # beside an abstract, why the full text is not here
+    left: list[str] = field(default_factory=list)  # files that the page links, beyond the most allowed
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

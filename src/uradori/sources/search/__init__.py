@@ -1,16 +1,25 @@
 """One query put to every search service in use."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from itertools import islice, zip_longest
 
 from uradori.core import settings
-from uradori.core.claims import Unavailable
+from uradori.core.claims import Obstacle, Unavailable
+from uradori.core.errors import UnreachedError
 from uradori.core.works import Lead
-from uradori.sources.search import searxng
+from uradori.sources.fields import is_japanese
+from uradori.sources.search.catalogue import in_use
+from uradori.sources.search.engine import Engine
 from uradori.sources.search.merging import merged
-from uradori.sources.services import ServiceError
 
-__all__ = ["Searched", "merged", "search"]
+__all__ = ["NO_GENERAL_SEARCH", "Searched", "ask_engine", "merged", "search"]
+
+NO_GENERAL_SEARCH = (
+    "No general web search is configured, so news and most web pages were not searched. "
+    "Set URADORI_SEARXNG_URL, BRAVE_API_KEY or TAVILY_API_KEY."
+)
+_LONGEST_QUERY = 400  # characters; Brave's limit
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,17 +28,37 @@ class Searched:
     leads: tuple[Lead, ...] = ()  # merged, best first
     answered: tuple[str, ...] = ()  # the services that did, with or without results
     failed: tuple[Unavailable, ...] = ()  # each under the service's name
-    notes: tuple[str, ...] = ()  # such as that no general web search is configured
+    notes: tuple[str, ...] = ()
 
 
 def search(query: str, *, limit: int = 8, offline: bool = False, seconds: float = 30) -> Searched:
-    """At most `limit` results of each service, within `seconds`. Raises only for a wrong setting."""
-    from uradori.core.claims import Obstacle
-
+    """At most `limit` results of each service. Raises only for a wrong setting."""
+    query = " ".join(query.split())[:_LONGEST_QUERY]
+    engines = in_use(is_japanese(query))
     if settings.is_offline(offline):
-        return Searched(query, failed=(Unavailable("searxng", Obstacle.OFFLINE, "Offline."),))
+        message = "The web was not searched, because uradori is offline. Go online, or give files with --from."
+        return Searched(query, failed=(Unavailable("search", Obstacle.OFFLINE, message),))
+    with ThreadPoolExecutor(len(engines)) as pool:
+        results = list(pool.map(lambda engine: ask_engine(engine, query, limit, seconds), engines))
+    found = {
+        engine.service.name: leads for engine, leads in zip(engines, results, strict=True) if isinstance(leads, list)
+    }
+    # The services' scores cannot be compared, so they take turns.
+    leads = merged(lead for rank in zip_longest(*found.values()) for lead in rank if lead)
+    failed = tuple(result for result in results if isinstance(result, Unavailable))
+    notes = () if any(engine.is_general for engine in engines) else (NO_GENERAL_SEARCH,)
+    return Searched(query, tuple(leads), tuple(found), failed, notes)
+
+
+def ask_engine(engine: Engine, query: str, limit: int, seconds: float) -> list[Lead] | Unavailable:
+    service = engine.service
+    if engine.needs and not settings.variable(engine.needs):
+        return Unavailable(service.name, Obstacle.FORBIDDEN, f"{service.title} is not set up. Set {engine.needs}.")
     try:
-        leads: Iterable[Lead] = list(searxng.find(query, limit, seconds))
-    except ServiceError as error:
-        return Searched(query, failed=(Unavailable("searxng", error.reason, str(error)),))
-    return Searched(query, tuple(merged(leads))[:limit], ("searxng",))
+        with service.reading():
+            found = (
+                lead for lead in engine.find(query, limit, seconds) if lead.url.startswith(("http://", "https://"))
+            )
+            return [replace(lead, services=(service.name,)) for lead in islice(found, limit)]
+    except UnreachedError as error:
+        return Unavailable(service.name, error.reason, str(error))
