@@ -18,7 +18,7 @@ from uradori.evidence.results import CheckResult
 from uradori.record.project import Project
 
 if TYPE_CHECKING:
-    from uradori.research.result import Dig
+    from uradori.research.result import Result
 
 __all__ = [
     "CheckResult",
@@ -71,11 +71,19 @@ class OpenProject:
     def close(self) -> None:
         self._record.close()
 
-    def dig(self, question: str, sources: Sources, *, model: str | None = None) -> "Dig":
-        """Answers from `sources`, checks the answer and saves it. `model` is `provider:name`."""
+    def dig(
+        self,
+        question: str,
+        sources: Sources = (),
+        *,
+        model: str | None = None,
+        web: bool = False,
+        offline: bool = False,
+    ) -> "Result":
+        """Answers from `sources` or, with none, from the web; checks the answer and saves it."""
         from uradori.research.dig import dig
 
-        return dig(self._record, question, _several(sources), model)
+        return dig(self._record, question, _several(sources), model, web=web, offline=offline)
 
     def check(
         self, draft: str | PathLike[str], sources: Sources = (), *, offline: bool = False, refresh: bool = False

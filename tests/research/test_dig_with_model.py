@@ -6,9 +6,7 @@ from scripted_model import ScriptedModel, saying
 
 from uradori.documents.exports import MARK
 from uradori.llm.exchange import ContextOverflowError, ModelError, Reply, tokens_in
-from uradori.record.project import Project
-from uradori.research.dig import dig
-from uradori.research.digging import Digging
+from uradori.research.dig import dig, outcome
 
 # Read at import, since each test starts with the product's variables cleared.
 SMALL_MODEL_URL = os.environ.get("URADORI_TEST_MODEL_URL")
@@ -40,13 +38,13 @@ def test_a_true_answer_is_labelled_cited_by_program_and_verified(project, source
     assert rest == [f"{TRUE} [1]", "## Sources", "[1] ferry.md"]
     assert "412,000" in verified(result)
     assert {claim.status for claim in result.claims} == {"verified"}
-    assert (result.model, result.usage.input_tokens, result.usage.output_tokens) == ("scripted:model", 100, 20)
+    assert (result.model, result.usage.input_tokens, result.usage.output_tokens) == ("scripted:model", 200, 40)
 
 
 def test_what_the_model_was_shown_and_was_not_is_recorded(project, sources):
     model = ScriptedModel(saying((TRUE, 1)))
     result = dig(project, QUESTION, sources, model)
-    [request] = model.requests
+    [request] = model.asked("statements")
     assert REPORT in request.prompt and BAKERY not in request.prompt
     assert [(each.source, each.reason) for each in result.not_read] == [("bakery.md", "no-match")]
     version = project.resolve(result.artifact.name)
@@ -148,7 +146,7 @@ def test_a_model_may_find_no_answer_in_the_passages(project, sources):
 def test_the_request_fits_the_window_and_what_was_not_read_is_listed(project, folder):
     model = ScriptedModel(saying(("In week 250 the ferry carried 182750 passengers.", 1)), window=2048)
     result = dig(project, "How many passengers did the ferry carry in week 250?", folder({"log.md": LONG}), model)
-    [request] = model.requests
+    [request] = model.asked("statements")
     assert tokens_in(request.instructions + request.prompt) + request.max_tokens <= 2048
     assert "In week 250 " in request.prompt
     [left] = result.not_read
@@ -178,7 +176,7 @@ def test_when_the_model_fails_the_best_passages_are_kept(project, sources, repli
     assert (result.stopped_because, message in result.error) == ("model-failed", True)
     assert f"> {TRUE}".encode() in project.read(result.artifact.sha256)
     assert {source.source for source in project.sources()} == {"ferry.md", "bakery.md"}
-    assert project.job(result.id).result["error"] == result.error
+    assert outcome(project, project.job(result.id)) == result
 
 
 def test_a_model_that_is_wrongly_named_costs_nothing_that_was_gathered(project, sources):
@@ -207,20 +205,6 @@ def test_a_dig_runs_through_each_providers_client(project, sources, monkeypatch,
         monkeypatch.setenv(f"{provider}_API_KEY", "key")
         result = dig(project, QUESTION, sources, model)
     assert (result.error, "412,000" in verified(result)) == (None, True)
-
-
-def test_another_process_can_bring_the_reply_to_a_saved_request(project, sources):
-    started = Digging.start(project, QUESTION, sources, "outside:agent")
-    request = started.request(8192)
-    (sources[0] / "ferry.md").unlink()
-    with Project() as reopened:
-        resumed = Digging.resume(reopened, started.id)
-        assert resumed.awaits_model and resumed.request(8192) == request
-        resumed.accept(Reply(saying((TRUE, 1))))
-        result = resumed.finish()
-    assert "412,000" in verified(result)
-    again = Digging.resume(project, started.id)
-    assert not again.awaits_model and again.finish() == result
 
 
 @pytest.mark.skipif(not SMALL_MODEL_URL, reason="Point URADORI_TEST_MODEL_URL at a running OpenAI-compatible server.")

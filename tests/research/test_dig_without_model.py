@@ -104,7 +104,7 @@ def test_no_readable_file_is_an_error(project, folder):
 
 
 def test_an_empty_question_is_an_error(project):
-    with pytest.raises(UradoriError, match="needs a question"):
+    with pytest.raises(UradoriError, match="question is needed"):
         dig(project, " \n", [EXAMPLES])
 
 

@@ -14,11 +14,19 @@ import click
 from uradori.cli.artifacts import artifacts
 from uradori.cli.check import check
 from uradori.cli.dig import dig
+from uradori.cli.doctor import doctor
+from uradori.cli.export import export
+from uradori.cli.jobs import jobs
+from uradori.cli.look import look
 from uradori.cli.output import Exit, fail, prepare_streams
+from uradori.cli.report import report
 from uradori.cli.sources import sources
 
 
-@click.group(commands=[artifacts, check, dig, sources], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[artifacts, check, dig, doctor, export, jobs, look, report, sources],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="uradori", message="%(prog)s %(version)s")
 def uradori() -> None:
     """Tie every number, quote and citation to its original."""

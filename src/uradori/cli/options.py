@@ -40,6 +40,16 @@ _OPTIONS = (
 )
 
 
+review_model_option = click.option(
+    "--review-model",
+    metavar="PROVIDER:NAME",
+    help="The inspector and critic. Default: URADORI_REVIEW_MODEL, or --model.",
+)
+from_option = click.option(
+    "--from", "sources", metavar="PATH|URL", multiple=True, help="A file, folder, ZIP file or address. Repeatable."
+)
+
+
 def shared_options(command: Callable[..., object]) -> Callable[..., object]:
     """Adds the shared options to a command, which gets them as its first argument."""
 

@@ -1,4 +1,4 @@
-"""A check and a Dig as lines for a terminal."""
+"""A check, a Look, a Dig and a Report as lines for a terminal."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -6,17 +6,21 @@ from typing import TYPE_CHECKING
 
 from uradori.cli.output import inert, styled
 from uradori.core.claims import Claim, Evidence, Kind, Status, Unavailable
+from uradori.evidence.dossiers import Disagreement, Level, Objection, items_of
 from uradori.evidence.gathering import explained
+from uradori.evidence.kept_sources import Source
 from uradori.evidence.results import Change, CheckResult
-from uradori.export.wording import SYMBOLS, Excerpt, counts, excerpt, source_words, standing, why, words, worst_first
+from uradori.export import trust
+from uradori.export.wording import SYMBOLS, Excerpt, counts, excerpt, source_words, where, why, words, worst_first
 
 if TYPE_CHECKING:
-    from uradori.research.result import Dig
+    from uradori.research.look import Look
+    from uradori.research.result import Result
 
 _COLOURS = {Status.CONTRADICTED: "red", Status.UNVERIFIED: "yellow", Status.VERIFIED: "green"}
 _REACH = 120  # characters shown to either side of a value
 _HEADLINE = 70
-_UNMATCHED_NAMED = 5
+_MOST_NAMED = 5
 
 
 def check_report(results: Sequence[CheckResult]) -> Iterator[str]:
@@ -46,32 +50,94 @@ def _change(change: Change) -> str:
     return f"{change.source}: {change.outcome} since {change.kept[:10]}"
 
 
-def dig_report(dig: "Dig") -> Iterator[str]:
-    yield inert(dig.answer.strip())
+def result_report(result: "Result") -> Iterator[str]:
+    said, items = words(), items_of(result)
+    titles, is_report = said["dossier"], result.level is Level.REPORT
+    yield styled(trust.step(result, said), bold=True)
     yield ""
-    yield f"{styled('Checked by program', bold=True)}: {_counts(dig.claims)}"
-    yield from _dig_claims(dig.claims)
-    yield from _section("Sources", [f"[{n}] {s.source} ({s.sha256[:12]})" for n, s in enumerate(dig.sources, 1)])
-    yield from _section("Could not be read", _unavailable(dig.unavailable))
-    yield from _section("Not read", _not_read(dig))
+    yield inert(result.answer.strip())
     yield ""
-    yield styled(f"Saved as {dig.artifact.name}@{dig.artifact.version}")
+    yield f"{styled(titles['checked'], bold=True)}: {_counts(result.claims)}"
+    for name, item in items.items():
+        if isinstance(item, Claim):
+            yield f"{name} {_headline(item)}"
+            yield from _grounds(item)
+            yield from _decided(result, name)
+    yield from _verified(result.claims)
+    yield from _doubts(result, Objection, titles["objections"], trust.no_objections(result, said))
+    if is_report:
+        yield from _doubts(result, Disagreement, titles["disagreements"], "none found")
+    yield from _section("Sources", [f"[{n}] {_source(source)}" for n, source in enumerate(result.sources, 1)])
+    yield from _section(titles["unavailable"], _unavailable(result.unavailable))
+    yield from _section(titles["not_read"], list(trust.not_read(result, said, _MOST_NAMED)))
+    if result.notes:
+        yield from _section("Notes", result.notes)
+    yield ""
+    yield from (styled(f"{name}: {value}") for name, value in trust.making(result, said).items())
+    yield styled(f"Saved as {result.artifact.name}@{result.artifact.version}")
+    yield styled(f"Next: {_next_step(result)}")
 
 
-def _dig_claims(claims: Sequence[Claim]) -> Iterator[str]:
+def look_report(look: "Look") -> Iterator[str]:
+    yield inert(look.answer.strip())
+    if look.unavailable:
+        yield from _section("Could not be read", _unavailable(look.unavailable))
+    if look.notes:
+        yield from _section("Notes", look.notes)
+    yield from ("", "For an answer that is checked against the originals:", f"  {styled(look.suggestion)}")
+
+
+def _next_step(result: "Result") -> str:
+    job = result.id[:8]
+    if result.error:
+        return f"uradori jobs resume {job}"
+    if result.level is Level.DIG:
+        return f"uradori report {job}" + " --add FILE" * any(each.url for each in result.unavailable)
+    if result.sign_off:
+        return f"uradori export report.pdf --of {job}"
+    if not result.open:
+        return f"uradori report {job} --sign NAME"
+    mend = f"uradori report {job} --text draft.md, edit it, then --draft draft.md"
+    return f"{mend}; or uradori report {job} --accept {result.open[0]} --reason TEXT"
+
+
+def _verified(claims: Sequence[Claim]) -> Iterator[str]:
     """Nothing is said twice: a verified quote is its own evidence and its numbers', and sources have their own list."""
-    quotes = [claim for claim in claims if claim.kind is Kind.QUOTE and claim.status is Status.VERIFIED]
-    numbers = [claim for claim in claims if claim.kind is Kind.NUMBER and claim.status is Status.VERIFIED]
-    quoted = {quote: [each for each in numbers if quote.start <= each.start < quote.end] for quote in quotes}
-    for claim in worst_first(claims):
+    stated = [claim for claim in claims if claim.kind is not Kind.CITATION and claim.status is Status.VERIFIED]
+    numbers = [claim for claim in stated if claim.kind is Kind.NUMBER]
+    quoted = {c: [each for each in numbers if c.start <= each.start < c.end] for c in stated if c.kind is Kind.QUOTE}
+    for claim in stated:
         if claim in quoted:
             yield _headline(claim)
             yield from dict.fromkeys(f"    source  {_where(evidence)}" for evidence in claim.evidence)
             if quoted[claim]:
                 yield f"    numbers {styled(' | '.join(number.text for number in quoted[claim]))}"
-        elif claim.status is not Status.VERIFIED or (claim in numbers and claim not in chain(*quoted.values())):
+        elif claim not in chain(*quoted.values()):
             yield _headline(claim)
             yield from _grounds(claim)
+
+
+def _doubts(result: "Result", kind: type[Objection | Disagreement], title: str, when_none: str) -> Iterator[str]:
+    doubts = {name: item for name, item in items_of(result).items() if isinstance(item, kind)}
+    yield ""
+    yield styled(title, bold=True) + (":" if doubts else f": {styled(when_none)}")
+    for name, doubt in doubts.items():
+        yield f"{name} {styled(doubt.message)}  {styled(f'({doubt.by})', dim=True)}"
+        if isinstance(doubt, Objection) and doubt.about:
+            yield f"    about   {styled(doubt.about)}"
+        yield from _evidence(doubt.evidence, Status.UNVERIFIED)
+        yield from _decided(result, name)
+
+
+def _decided(result: "Result", name: str) -> Iterator[str]:
+    if name not in result.open:
+        yield f"    {styled(trust.decision(result, name, words()), bold=True)}"
+
+
+def _source(source: Source) -> str:
+    about = source.description
+    facts = (about.publisher, about.date, "abstract only" * bool(source.retrieval and source.retrieval.abstract_only))
+    return f"{source.source} ({', '.join(filter(None, (*facts, source.sha256[:12])))})"
 
 
 def _counts(claims: Sequence[Claim]) -> str:
@@ -99,18 +165,20 @@ def _headline(claim: Claim) -> str:
     return f"{status}  {styled(text, bold=True)}  {styled(f'({claim.reason})', dim=True)}"
 
 
+def _evidence(evidence: Sequence[Evidence], status: Status) -> Iterator[str]:
+    for each in evidence:
+        yield f"    source  {_highlighted(source_words(each, _REACH), status)}"
+        yield f"            {_where(each)}"
+
+
 def _grounds(claim: Claim) -> Iterator[str]:
-    for evidence in claim.evidence:
-        yield f"    source  {_highlighted(source_words(evidence, _REACH), claim.status)}"
-        yield f"            {_where(evidence)}"
+    yield from _evidence(claim.evidence, claim.status)
     if claim.note or claim.status is not Status.VERIFIED:
         yield f"    why     {styled(claim.note or why(claim, words()))}"
 
 
 def _where(evidence: Evidence) -> str:
-    return styled(
-        ", ".join(filter(None, (evidence.source, evidence.place, evidence.label, *standing(evidence)))), dim=True
-    )
+    return styled(where(evidence), dim=True)
 
 
 def _highlighted(shown: Excerpt, status: Status) -> str:
@@ -126,16 +194,3 @@ def _section(title: str, items: Sequence[str]) -> Iterator[str]:
 
 def _unavailable(sources: Sequence[Unavailable]) -> list[str]:
     return [f"{explained(each)} ({each.reason})" for each in sources]
-
-
-def _not_read(dig: "Dig") -> list[str]:
-    lines = [
-        f"{left.source}: {left.passages} passages did not fit the model's context"
-        for left in dig.not_read
-        if left.passages
-    ]
-    if unmatched := [left.source for left in dig.not_read if not left.passages]:
-        more = len(unmatched) - _UNMATCHED_NAMED
-        named = ", ".join(unmatched[:_UNMATCHED_NAMED]) + (f" and {more} more" if more > 0 else "")
-        lines.append(f"Nothing matched the question in {named}")
-    return lines

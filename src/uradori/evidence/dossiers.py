@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, astuple, dataclass, replace
 from enum import StrEnum
+from typing import Any
 
 from uradori.checking.check import check_draft
 from uradori.core import shapes
@@ -84,6 +85,11 @@ class Usage:
     downloads: int = 0
     seconds: float = 0.0
 
+    def __add__(self, other: "Usage") -> "Usage":
+        pairs = zip(astuple(self), astuple(other), strict=True)
+        sums: list[Any] = [None if None in pair else round(sum(pair), 6) for pair in pairs]
+        return Usage(*sums)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Dossier:
@@ -107,6 +113,20 @@ class Dossier:
     stopped_because: str = ""
     model: str | None = None  # the writer, as `provider:name`
     usage: Usage = Usage()
+
+
+Item = Claim | Objection | Disagreement
+
+
+def items_of(dossier: Dossier) -> dict[str, Item]:
+    """All that needs a person's decision, by the names that they use."""
+    claims = {f"c{n}": claim for n, claim in enumerate(dossier.claims, 1) if claim.status is not Status.VERIFIED}
+    objections = {f"o{n}": objection for n, objection in enumerate(dossier.objections, 1)}
+    return {**claims, **objections, **{f"d{n}": each for n, each in enumerate(dossier.disagreements, 1)}}
+
+
+def open_items(dossier: Dossier) -> list[str]:
+    return [name for name in items_of(dossier) if all(name != each.item for each in dossier.acceptances)]
 
 
 def keep_dossier(project: Project, version: Version, dossier: Dossier) -> None:

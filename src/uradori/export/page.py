@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import re
 from collections.abc import Sequence
 from importlib.resources import files
 
@@ -13,12 +12,10 @@ from uradori.evidence.results import CheckResult
 from uradori.export import wording
 from uradori.export.marking import marked_lines
 
-_KANA = re.compile("[\u3041-\u30ff]")
-
 
 def check_page(results: Sequence[CheckResult]) -> bytes:
     style, script = _asset("check.css"), _asset("check.js")
-    language = _language_of("".join(result.draft.text for result in results))
+    language = wording.language_of("".join(result.draft.text for result in results))
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
@@ -50,8 +47,3 @@ def _asset(name: str) -> str:
 
 def _allowed(inline: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(inline.encode()).digest()).decode()}'"
-
-
-def _language_of(text: str) -> str:
-    # A Japanese name or title in an English draft leaves it English.
-    return "ja" if len(_KANA.findall(text)) > len(text) / 20 else "en"

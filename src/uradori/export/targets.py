@@ -27,3 +27,9 @@ def write_export(target: Path, content: bytes) -> None:
         target.write_bytes(content)
     except OSError as error:
         raise UradoriError(f"Cannot write {target}: {error.strerror}. Name another file.") from error
+
+
+def write_for_editing(target: Path, content: bytes) -> None:
+    if target.exists() and not (target.is_file() and target.read_bytes() == content):
+        raise UradoriError(f"{target} exists, and may hold your edits. Name another file, or remove it first.")
+    write_export(target, content)

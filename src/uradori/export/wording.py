@@ -67,3 +67,12 @@ def standing(evidence: Evidence, said: dict[str, Any] | None = None) -> tuple[st
         evidence.repeats and said["repeats"].format(evidence.repeats),
     ]
     return tuple(filter(None, (evidence.publisher, evidence.date, *marks)))
+
+
+def language_of(text: str) -> str:
+    # A Japanese name or title in an English draft leaves it English.
+    return "ja" if len(re.findall("[\u3041-\u30ff]", text)) > len(text) / 20 else "en"
+
+
+def where(evidence: Evidence, said: dict[str, Any] | None = None) -> str:
+    return ", ".join(filter(None, (evidence.source, evidence.place, evidence.label, *standing(evidence, said))))

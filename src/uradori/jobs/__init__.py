@@ -1,1 +1,1 @@
-"""Long work that one process owns, and that another can follow, cancel or take up."""
+"""Long work that outlives its process: saved steps, one owner at a time, and workers."""

@@ -13,6 +13,10 @@ class ModelError(UradoriError):
     """A model gave no usable reply."""
 
 
+class BrokenReplyError(ModelError):
+    """A model replied, but not in the form that was asked for."""
+
+
 class ContextOverflowError(ModelError):
     """A request was longer than the model can read."""
 

@@ -109,7 +109,13 @@ class ConfiguredModel:
 def configured_model(name: str | None = None, *, offline: bool = False) -> Model | None:
     """The model that `name`, or else `URADORI_MODEL`, asks for. The name "none" asks for no model."""
     name = (settings.model_name(name) or "").strip()
-    return None if name.lower() in ("", "none") else ConfiguredModel(name, offline)
+    return None if name.lower() in ("", "none") else ConfiguredModel(name, settings.is_offline(offline))
+
+
+def review_model(name: str | None, writer: Model | None, *, offline: bool = False) -> Model | None:
+    """The model that inspects: `name`, or `URADORI_REVIEW_MODEL`, or else the writer in a fresh context."""
+    name = name or settings.variable("URADORI_REVIEW_MODEL")
+    return configured_model(name, offline=offline) if name else writer
 
 
 def _url_of(provider: Provider) -> str:

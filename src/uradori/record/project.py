@@ -1,12 +1,16 @@
 """A project as one session sees it: what the layers above know of the record."""
 
+import copy
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from pathlib import Path
 from typing import Any, Self
 
 from uradori.core import settings
 from uradori.core.claims import Origin
-from uradori.record import answers, artifacts, events, jobs, sources
+from uradori.record import answers, artifacts, events, jobs, locks, sources
 from uradori.record.artifacts import Author, Version
 from uradori.record.blobs import Content
 from uradori.record.jobs import Job
@@ -37,6 +41,16 @@ class Project:
 
     def close(self) -> None:
         self._store.close()
+
+    @property
+    def folder(self) -> Path:
+        return self._store.folder
+
+    def in_session(self, session: str) -> Self:
+        """The same open project, as another of its sessions sees it."""
+        other = copy.copy(self)
+        other._scope = replace(self._scope, session=session)
+        return other
 
     def read(self, sha256: str) -> bytes:
         return self._store.read(sha256)
@@ -107,9 +121,15 @@ class Project:
     def start_job(self, kind: str, request: Mapping[str, object]) -> str:
         return jobs.start(self._store, self._scope, kind, request)
 
-    def save_step(self, job: str, name: str, data: Mapping[str, object]) -> None:
+    def save_step(self, job: str, name: str, data: Mapping[str, object], content: bytes | None = None) -> None:
         """Safe to repeat: the first data saved under a name stands."""
-        jobs.save_step(self._store, job, name, data)
+        jobs.save_step(self._store, job, name, data, content)
+
+    def step_names(self, job: str) -> list[str]:
+        return jobs.step_names(self._store, job)
+
+    def step_content(self, job: str, name: str) -> bytes:
+        return jobs.step_content(self._store, job, name)
 
     def steps(self, job: str) -> dict[str, dict[str, Any]]:
         """The saved steps by name, in the order in which they ended."""
@@ -119,4 +139,15 @@ class Project:
         jobs.finish(self._store, job, result)
 
     def job(self, job: str) -> Job:
-        return jobs.find(self._store, job)
+        """The job whose id is, or starts with, `job`."""
+        return jobs.find(self._store, self._scope, job)
+
+    def jobs(self, kind: str) -> list[Job]:
+        return jobs.listed(self._store, self._scope, kind)
+
+    def owning(self, job: str) -> AbstractContextManager[None]:
+        """Raises if another process owns the job."""
+        return locks.owning(self._store.folder, job)
+
+    def is_owned(self, job: str) -> bool:
+        return locks.is_owned(self._store.folder, job)

@@ -113,6 +113,7 @@ MIGRATIONS = (
         number INTEGER NOT NULL,
         data TEXT NOT NULL REFERENCES blobs,
         created TEXT NOT NULL,
+        content TEXT REFERENCES blobs,  -- bytes that go with it, such as a downloaded page
         PRIMARY KEY (job, name)
     ) STRICT;
     """,

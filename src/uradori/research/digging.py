@@ -1,189 +1,227 @@
-"""A Dig as a saved state machine.
+"""The course of a Dig: plan, then rounds of search, download and writing, then mend and inspect.
 
-Its state is its saved steps: `gathered`, `found`, then `request N` and `reply N` for each exchange with a model,
-and `written` or `failed`. It calls no model: whoever drives it carries a request away and brings the reply back.
+Each step is saved as it ends. A later sitting runs this same code, and passes through the saved steps at once.
 """
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict
-from typing import Any, Self
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
 
-from uradori.checking.check import check_draft
-from uradori.core.claims import Claim, Origin
-from uradori.core.errors import UradoriError
-from uradori.core.progress import Progress, silent
-from uradori.documents import draft_from_text
-from uradori.documents.exports import MARK
-from uradori.evidence.gathering import Given, gather, nothing_read
-from uradori.evidence.reading import Gathered
-from uradori.llm.exchange import ModelError, Reply, Request
+from uradori.documents.model import Document
+from uradori.evidence.dossiers import Dossier, Level
+from uradori.evidence.gathering import nothing_read
+from uradori.evidence.kept_sources import Source
+from uradori.jobs.running import Run
+from uradori.llm.exchange import Model, ModelError
 from uradori.record.artifacts import Author
-from uradori.record.project import Project
-from uradori.research import steps
-from uradori.research.answers import Answer, as_text, quoted_answer
-from uradori.research.excerpts import Excerpt, excerpts
-from uradori.research.interpretation import interpreted_answer, without_stray_support
+from uradori.research import planning
+from uradori.research.caps import CapError, Caps
+from uradori.research.collecting import Collection, Got
+from uradori.research.composing import Composition, mended, quoted, save_version, written
+from uradori.research.consulting import Consultant
 from uradori.research.languages import language_of, phrase
-from uradori.research.result import Dig, NotRead, SavedAnswer, Source, Stop, Usage
-from uradori.research.search import search
-from uradori.research.writing import Statement, numbered, statements_in, writing_request
+from uradori.research.planning import Choice, Plan
+from uradori.research.result import Result, Stop, link, result_of
+from uradori.research.reviewing import Objections, Review
+from uradori.research.search import Findings, search, search_widely
+from uradori.research.writing import Brief, Writing, writing_request
 
-_LONGEST_QUESTION = 4000
+_MOST_ROUNDS = 3
+_MOST_OFFERED = 40  # search results, to a model
+_UNCHOSEN = 12  # results that are downloaded when no model chooses
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Order:
+    """All that a Dig was asked, which is enough for another process to take it up."""
+
+    question: str
+    files: Got
+    addresses: tuple[str, ...] = ()
+    web: bool = False
+    model: str | None = None
+    review_model: str | None = None
+    caps: Caps
+    offline: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class _Round:
+    writing: Writing | None = None
+    queries: tuple[str, ...] = ()  # for the next round
+    cap: Stop | None = None
 
 
 class Digging:
-    def __init__(self, project: Project, job: str, gathered: Gathered) -> None:
-        self.id = job
-        self._project = project
-        self._documents, self._unavailable = gathered.documents, gathered.unavailable
-        asked = project.job(job).request
-        self._question: str = asked["question"]
-        self._model: str | None = asked["model"]
-        self._steps = project.steps(job)
+    def __init__(
+        self, run: Run, order: Order, model: Model | None, inspector: Model | None, in_hand: Sequence[Document] = ()
+    ) -> None:
+        self._run, self._order, self._model, self._inspector = run, order, model, inspector
+        self._question, self._language = order.question, language_of(order.question)
+        self._collection = Collection(run, order.caps, order.files, in_hand, order.offline)
+        self._consultant = Consultant(run, order.caps)
+        self._brief = Brief(order.question)
+        self._writing: Writing | None = None
+        self._found: tuple[object, Findings] = (None, Findings())
 
-    @classmethod
-    def start(
-        cls, project: Project, question: str, sources: Iterable[Given], model: str | None, progress: Progress = silent
-    ) -> Self:
-        """Gathers and searches. `model` names whoever will write the answer."""
-        question = " ".join(question.encode(errors="replace").decode().split())
-        if not 0 < len(question) <= _LONGEST_QUESTION:
-            raise UradoriError(f"Dig needs a question of at most {_LONGEST_QUESTION:,} characters. Ask in a sentence.")
-        gathered = gather(sources, project, progress)
-        if not gathered.documents:
-            raise nothing_read(gathered.unavailable)
-        digging = cls(project, project.start_job("dig", {"question": question, "model": model}), gathered)
-        digging._save("gathered", steps.dump_gathered(gathered))
-        digging._search(progress)
-        return digging
+    def result(self) -> Result:
+        for address in self._order.addresses:
+            self._collection.take(address, self._question)
+        if not (self._order.web or self._collection.documents):
+            raise nothing_read(self._collection.unavailable)
+        error, stop = None, None
+        try:
+            stop = self._explore()
+        except ModelError as failure:
+            error, stop = str(failure), Stop.MODEL_FAILED
+        composition = self._compose(stop)
+        if stop is Stop.SEARCH_FAILED:
+            error = f"No search service answered. {self._collection.unavailable[-1].message}"
+        elif composition.is_empty and stop in (None, Stop.ROUND_CAP):
+            stop = Stop.NOTHING_FOUND
+        dossier = self._inspected(composition.into(self._dossier(stop or Stop.ANSWERED)), composition)
+        searches, downloads = len(self._collection.searches), self._collection.downloads
+        dossier = replace(dossier, usage=replace(self._consultant.usage(), searches=searches, downloads=downloads))
+        self._run.heed_cancel()
+        author = Author.MODEL if composition.writing else Author.PROGRAM
+        version = save_version(self._run.project, dossier, author, self._consultant.messages())
+        link(self._run.project, self._run.job.id, "result", version)
+        self._run.fail(error) if error else self._run.project.finish_job(self._run.job.id, {"version": version.id})
+        return result_of(version, dossier, error)
 
-    @classmethod
-    def resume(cls, project: Project, job: str) -> Self:
-        """Takes a Dig up from the record alone, as another process must."""
-        digging = cls(project, job, steps.load_gathered(project.steps(job)["gathered"], project))
-        digging._search(silent)
-        return digging
+    def _explore(self) -> Stop | None:
+        plan = self._plan("plan", ()) if self._order.web else Plan(())
+        self._brief, queries = Brief(self._question, plan.readings), plan.queries
+        if self._order.web:
+            queries = queries or planning.plain_plan(self._question).queries
+        for number in range(1, _MOST_ROUNDS + 1):
+            try:
+                done = self._run.once(f"round {number}", _Round, partial(self._round, number, queries))
+            except _NoSearchError:
+                return Stop.SEARCH_FAILED
+            self._writing, queries = done.writing or self._writing, done.queries
+            if done.cap or not queries:
+                return done.cap
+        return Stop.ROUND_CAP
 
-    @property
-    def awaits_model(self) -> bool:
-        return bool(self._steps["found"]["offered"]) and not self._steps.keys() & {"written", "failed"}
-
-    def request(self, window: int) -> Request:
-        """What to ask a model with a context of `window` tokens. A request that still waits is given again."""
-        requests = self._all("request")
-        if requests and requests[-1]["window"] == window and f"reply {len(requests)}" not in self._steps:
-            return Request(**requests[-1]["request"])
-        offered = steps.load_passages(self._steps["found"]["offered"], self._documents)
-        request, shown, count = writing_request(self._question, offered, self._documents, window)
-        step = {"window": window, "request": asdict(request), "shown": list(map(asdict, shown)), "passages": count}
-        self._save(f"request {len(requests) + 1}", step)
-        return request
-
-    def accept(self, reply: Reply) -> None:
-        """Takes the reply to the last request. One that is refused is kept too, and the Dig may ask again."""
-        self._save(f"reply {len(self._all('request'))}", asdict(reply))
-        self._save("written", {"statements": list(map(asdict, statements_in(reply, str(self._model))))})
-
-    def give_up(self, error: ModelError) -> None:
-        self._save("failed", {"error": str(error)})
-
-    def finish(self, progress: Progress = silent) -> Dig:
-        """Writes the answer from the steps so far, checks it and saves it."""
-        answer, stop = self._answer()
-        cited = [self._documents[source] for source in answer.cited]
-        dig = Dig(
-            id=self.id,
-            question=self._question,
-            answer=answer.text,
-            claims=self._check(answer, progress) if stop is not Stop.NOTHING_FOUND else (),
-            sources=tuple(Source(document.name, document.sha256) for document in cited),
-            unavailable=self._unavailable,
-            not_read=self._not_read(),
-            stopped_because=stop,
-            model=self._model,
-            artifact=self._save_answer(answer),
-            error=self._steps.get("failed", {}).get("error"),
-            usage=self._usage(),
-        )
-        self._project.finish_job(self.id, asdict(dig))
-        return dig
-
-    def _search(self, progress: Progress) -> None:
-        if "found" not in self._steps:
-            findings = search(self._question, self._documents, for_model=bool(self._model), progress=progress)
-            self._save("found", steps.dump_findings(findings, self._documents))
-
-    def _answer(self) -> tuple[Answer, Stop]:
-        language, names = language_of(self._question), [document.name for document in self._documents]
-        best = excerpts(steps.load_passages(self._steps["found"]["best"], self._documents), self._documents)
-        if not best:
-            return Answer(phrase(language, "nothing") + "\n"), Stop.NOTHING_FOUND
+    def _round(self, number: int, queries: Sequence[str]) -> _Round:
+        cap = None
+        try:
+            self._gather(number, queries)
+        except CapError as reached:
+            cap = reached.stop
         if self._model is None:
-            return quoted_answer(phrase(language, "passages"), best, names, language), Stop.ANSWERED
-        if "written" not in self._steps:
-            return quoted_answer(phrase(language, "model_failed"), best, names, language), Stop.MODEL_FAILED
-        if statements := [Statement(**each) for each in self._steps["written"]["statements"]]:
-            return interpreted_answer(statements, self._shown(), names, language), Stop.ANSWERED
-        return Answer(phrase(language, "model_found_nothing") + "\n"), Stop.NOTHING_FOUND
+            return _Round(cap=cap)
+        try:
+            writing = self._write(number, self._model)
+        except CapError as reached:
+            return _Round(cap=reached.stop)
+        if cap or not self._order.web:
+            return _Round(writing, cap=cap)
+        searched = [each.query for each in self._collection.searches]
+        wanted = writing.searches if writing else ()
+        is_answered = any(each and each.statements for each in (writing, self._writing))
+        if not (wanted or is_answered or number == _MOST_ROUNDS):
+            wanted = self._plan(f"plan round {number + 1}", searched).queries
+        return _Round(writing, tuple(query for query in wanted if query not in searched))
 
-    def _check(self, answer: Answer, progress: Progress) -> tuple[Claim, ...]:
-        evidence = [self._documents[source] for source in self._inputs(answer)]
-        claims = check_draft(draft_from_text(answer.text), evidence, progress=progress)
-        return without_stray_support(claims, answer, self._shown()) if answer.statements else claims
+    def _gather(self, number: int, queries: Sequence[str]) -> None:
+        if not queries:
+            return
+        if self._run.saved(f"chosen {number}", Choice) is None:
+            self._collection.require_room()
+            if self._model and number > 1:
+                self._consultant.require_room(self._model)
+            for query in queries:
+                self._collection.search(query)
+            if not (self._collection.documents or any(each.answered for each in self._collection.searches)):
+                raise _NoSearchError
+        for lead in self._run.once(f"chosen {number}", Choice, partial(self._choose, number, queries)).leads:
+            self._collection.download(lead, " ".join([self._question, *queries]))
 
-    def _inputs(self, answer: Answer) -> Sequence[int]:
-        """The documents that the answer was written from: nothing else can support it."""
-        return numbered(self._shown()) if "written" in self._steps else answer.cited
+    def _plan(self, purpose: str, searched: Sequence[str]) -> Plan:
+        if self._model:
+            asking = partial(planning.plan_request, self._question, searched, self._model.name)
+            with suppress(ModelError, CapError):
+                return self._consultant.ask(purpose, self._model, asking, Plan)
+        return planning.plain_plan(self._question)
 
-    def _shown(self) -> list[Excerpt]:
-        return [Excerpt(**each) for each in self._all("request")[-1]["shown"]]
+    def _choose(self, number: int, queries: Sequence[str]) -> Choice:
+        leads = planning.ranked(self._collection.candidates(), [self._question, *queries])
+        if self._model and leads:
+            asking = partial(planning.choice_request, self._question, leads[:_MOST_OFFERED], self._model.name)
+            with suppress(ModelError, CapError):
+                choice = self._consultant.ask(f"choose in round {number}", self._model, asking, Choice)
+                if choice.leads or self._collection.documents:
+                    return choice
+        return Choice(tuple(leads[:_UNCHOSEN]))
 
-    def _not_read(self) -> tuple[NotRead, ...]:
-        if "written" not in self._steps:
-            return ()
-        found = self._steps["found"]
-        read = Counter(passage["source"] for passage in found["offered"][: self._all("request")[-1]["passages"]])
-        not_read = []
-        for source, (document, size) in enumerate(zip(self._documents, found["sizes"], strict=True)):
-            if size > read[source]:
-                not_read.append(NotRead(document.name, document.sha256, "context-window", size - read[source]))
-            elif not size and document.origin is not Origin.GENERATED:
-                not_read.append(NotRead(document.name, document.sha256, "no-match"))
-        return tuple(not_read)
+    def _write(self, number: int, model: Model) -> Writing | None:
+        """None when there is nothing new to write from."""
+        documents = self._collection.documents
+        if (self._writing and len(self._writing.unread) == len(documents)) or not self._findings().offered:
+            return None
+        searched = tuple(each.query for each in self._collection.searches) if self._order.web else None
+        asking = partial(
+            writing_request, replace(self._brief, searched=searched), self._findings(), documents, model.name
+        )
+        has_answer = bool(self._writing and self._writing.statements)
+        try:
+            writing = self._consultant.ask(f"write in round {number}", model, asking, Writing, is_vital=not has_answer)
+        except ModelError:
+            if has_answer:
+                return None
+            raise
+        return writing if writing.statements or not has_answer else None
 
-    def _usage(self) -> Usage:
-        replies = [Reply(**each) for each in self._all("reply")]
-        return Usage(sum(each.input_tokens for each in replies), sum(each.output_tokens for each in replies))
+    def _findings(self) -> Findings:
+        documents, queries = self._collection.documents, [each.query for each in self._collection.searches]
+        if self._found[0] != (len(documents), queries):
+            if self._model:
+                found = search_widely(self._question, queries, documents, self._run.progress)
+            else:
+                found = search(self._question, documents, progress=self._run.progress)
+            self._found = ((len(documents), queries), found)
+        return self._found[1]
 
-    def _save_answer(self, answer: Answer) -> SavedAnswer:
-        if "saved" not in self._steps:
-            title = "-".join(re.findall(r"\w+", self._question.lower()))[:60].rstrip("-")
-            inputs = [self._documents[source] for source in self._inputs(answer)]
-            version = self._project.save_artifact(
-                f"dig-{title or 'answer'}.md",
-                f"<!-- {MARK} -->\n\n# {as_text(self._question)}\n\n{answer.text}".encode(),
-                author=Author.MODEL if "written" in self._steps else Author.PROGRAM,
-                inputs=[(document.name, document.sha256) for document in inputs],
-                messages=self._messages(),
-            )
-            self._save("saved", asdict(SavedAnswer(version.name, version.version, version.sha256)))
-        return SavedAnswer(**self._steps["saved"])
+    def _compose(self, stop: Stop | None) -> Composition:
+        documents, progress = self._collection.documents, self._run.progress
+        if stop is Stop.SEARCH_FAILED:
+            return Composition(phrase(self._language, "search_failed") + "\n")
+        if self._model is None or self._writing is None or stop is Stop.MODEL_FAILED:
+            lead = "passages" if self._model is None else "model_failed" if stop is Stop.MODEL_FAILED else "capped"
+            return quoted(self._question, self._findings(), documents, lead, progress)
+        first = written(self._brief, self._writing, documents, progress)
+        return mended(first, self._brief, self._findings(), documents, self._consultant, self._model, progress)
 
-    def _messages(self) -> list[dict[str, str]]:
-        messages = []
-        for name, step in self._steps.items():
-            if name.startswith("request "):
-                messages.append({"role": "system", "content": step["request"]["instructions"]})
-                messages.append({"role": "user", "content": step["request"]["prompt"]})
-            elif name.startswith("reply "):
-                messages.append({"role": "assistant", "model": str(self._model), "content": step["text"]})
-        return messages or [{"role": "user", "content": self._question}]
+    def _dossier(self, stop: Stop) -> Dossier:
+        chosen = [lead for choice in self._run.all("chosen", Choice) for lead in choice.leads]
+        return Dossier(
+            id=self._run.job.id,
+            level=Level.DIG,
+            question=self._question,
+            answer="",
+            consulted=tuple(map(Source.of, self._collection.documents)),
+            unavailable=self._collection.unavailable,
+            not_read=self._collection.not_downloaded(chosen),
+            notes=tuple(dict.fromkeys(note for searched in self._collection.searches for note in searched.notes)),
+            stopped_because=stop,
+            model=self._order.model,
+        )
 
-    def _all(self, kind: str) -> list[dict[str, Any]]:
-        return [step for name, step in self._steps.items() if name.startswith(f"{kind} ")]
+    def _inspected(self, dossier: Dossier, composition: Composition) -> Dossier:
+        if self._inspector is None or composition.writing is None or composition.is_empty:
+            return dossier
+        documents = list(dict.fromkeys([*composition.cited, *self._collection.documents]))
+        review = Review(self._question, dossier.answer, dossier.claims, documents)
+        asking = partial(review.objections, "inspect", self._inspector.name)
+        try:
+            found = self._consultant.ask("inspect", self._inspector, asking, Objections)
+        except (ModelError, CapError) as error:
+            return replace(dossier, notes=(*dossier.notes, phrase(self._language, "not_inspected", why=str(error))))
+        return replace(dossier, objections=found.objections, inspector=self._inspector.name)
 
-    def _save(self, name: str, step: dict[str, Any]) -> None:
-        self._project.save_step(self.id, name, step)
-        self._steps.setdefault(name, step)
+
+class _NoSearchError(Exception):
+    """No service could be asked, which must not pass for nothing found."""

@@ -7,13 +7,13 @@ from dataclasses import replace
 from uradori.checking.sentences import sentences
 from uradori.core.claims import Claim, Kind, Reason, Status
 from uradori.documents.model import Placed, Span
+from uradori.evidence.dossiers import UNSUPPORTED
 from uradori.research.answers import Answer, as_block, as_text, source_list
 from uradori.research.excerpts import Excerpt
 from uradori.research.languages import phrase, words
 from uradori.research.writing import Statement, numbered
 
 _STRAY = "The model wrote this citation itself. It is not one of the numbered sources that it was shown."
-_UNSUPPORTED = "The model rests this statement on a citation of its own, which leads to no source that it was shown."
 
 _MARKERS = re.compile(r"(?:\[\d+\])+")
 _QUOTED = r'"[^"]*"|“[^”]*”|「[^」]*」'
@@ -36,8 +36,10 @@ def interpreted_answer(
     return Answer(text, tuple(writer.cited), tuple(writer.statements), tuple(writer.strays))
 
 
-def without_stray_support(claims: Sequence[Claim], answer: Answer, shown: Sequence[Excerpt]) -> tuple[Claim, ...]:
-    """`claims`, with each stray citation unverified, and nothing verified in a statement that has one."""
+def without_stray_support(
+    claims: Sequence[Claim], answer: Answer, shown: Sequence[Excerpt]
+) -> tuple[tuple[Claim, ...], tuple[str, ...]]:
+    """`claims`, with each stray citation unverified and nothing verified beside it; and those statements."""
     citations = [claim for claim in claims if claim.kind is Kind.CITATION and _in(claim, answer.statements)]
     # The checker knows more ways to cite, such as author and year.
     strays = [*answer.strays] + [
@@ -49,10 +51,11 @@ def without_stray_support(claims: Sequence[Claim], answer: Answer, shown: Sequen
     settled = [Claim(Kind.CITATION, answer.text[s:e], s, e, Reason.NO_SOURCE, note=_STRAY) for s, e in strays]
     for claim in claims:
         if claim.status is Status.VERIFIED and _in(claim, unsupported):
-            claim = replace(claim, reason=Reason.NO_SOURCE, evidence=(), note=_UNSUPPORTED)
+            claim = replace(claim, reason=Reason.NO_SOURCE, evidence=(), note=UNSUPPORTED)
         if claim.kind is not Kind.CITATION or not _in(claim, strays):
             settled.append(claim)
-    return tuple(sorted(settled, key=lambda claim: claim.start))
+    withheld = tuple(answer.text[start:end] for start, end in unsupported)
+    return tuple(sorted(settled, key=lambda claim: claim.start)), withheld
 
 
 def _in(placed: Placed, spans: Sequence[Span]) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from operator import attrgetter
 
 from uradori.core.claims import Origin
@@ -43,6 +44,17 @@ def search(
         changed = [each.look_closer((*findings.best, *findings.offered)) for each in searched.values()]
         if not any(changed):
             return findings
+
+
+def search_widely(
+    question: str, queries: Sequence[str], documents: Sequence[Document], progress: Progress = silent
+) -> Findings:
+    """For a model. Other wordings, and other languages, find what the question's own words do not."""
+    found = [search(each, documents, for_model=True, progress=progress) for each in dict.fromkeys([question, *queries])]
+    offered = dict.fromkeys(each for rank in zip_longest(*(one.offered for one in found)) for each in rank if each)
+    counts, matching = Counter(each.document for each in offered), {each for one in found for each in one.sizes}
+    sizes = {each: max(counts[each], *(one.sizes.get(each, 0) for one in found)) for each in matching}
+    return Findings(next((one.best for one in found if one.best), ()), tuple(offered), sizes)
 
 
 class _Searched:

@@ -45,6 +45,15 @@ class Terms:
         return frozenset(found.union(piece for piece in self._pieces if piece in folded))
 
 
+def keywords(question: str) -> str:
+    """The question as a search service wants it. Many need every word to match, and cannot split Japanese."""
+    said = _any_of("asking_words").sub(" ", _any_of("function_words").sub(" ", unicodedata.normalize("NFKC", question)))
+    found = re.findall(
+        r"[\w'’.+-]*[\w+]", re.sub(r"(?<![ぁ-ゟ])[のはがをにでとへも](?![ぁ-ゟ]{2})|[ぁ-ゟ]+(?!\w)", " ", said)
+    )
+    return " ".join(word for word in found if word.lower() not in words("en", "function_words")) or question
+
+
 def _signs_of(question: str) -> Iterator[re.Pattern[str]]:
     for kind in vocabulary(language_of(question))["answers"]:
         if asked := re.search(kind["question"], question.lower()):

@@ -1,49 +1,93 @@
 """What the model that writes the answer is shown, and what it must send back."""
 
-import json
-import re
-from bisect import bisect_left
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
-from pathlib import Path
-from typing import Any
 
 from uradori.documents.model import Document
-from uradori.llm.exchange import ModelError, Reply, Request, tokens_in
+from uradori.llm.exchange import Reply, Request
 from uradori.research.excerpts import Excerpt, excerpts
-from uradori.research.passages import Passage
+from uradori.research.planning import queries_in
+from uradori.research.prompting import (
+    TEXT,
+    instructions,
+    items_of,
+    list_of,
+    most_that_fit,
+    number_to,
+    object_of,
+    read_as_json,
+    reply_room,
+    sources_block,
+    tagged,
+)
+from uradori.research.search import Findings
 
-_MOST_STATEMENTS = 8  # or a small model repeats itself until its reply is cut off
-_REPLY_SHARE = 4  # a quarter of the window is kept for the reply
-_LONGEST_REPLY = 8192  # tokens
-_TEMPLATE_TOKENS = 200  # what a server adds: the chat template and the schema
-_DELIMITER = re.compile(r"<(?=\s*/?\s*(?:source|title|question)\b|\|)", re.IGNORECASE)
+MOST_STATEMENTS = 8  # or a small model repeats itself until its reply is cut off
 
 
 @dataclass(frozen=True, slots=True)
 class Statement:
     text: str
     sources: tuple[int, ...]  # as the prompt numbers them
+    reading: int = 0  # which reading of the question it answers, from 1
+
+
+@dataclass(frozen=True, slots=True)
+class Brief:
+    """What the writer is asked."""
+
+    question: str
+    readings: tuple[str, ...] = ()  # when there are several
+    searched: tuple[str, ...] | None = None  # the queries so far, if it may ask for more
+    earlier: tuple[str, ...] = ()  # its first statements, and
+    flagged: tuple[str, ...] = ()  # what the checker said of them
+
+
+@dataclass(frozen=True, slots=True)
+class Writing:
+    statements: tuple[Statement, ...]
+    searches: tuple[str, ...]  # for what it missed
+    shown: tuple[Excerpt, ...]
+    unread: tuple[int | None, ...]  # of each document, the passages that did not fit; None if it did not match
 
 
 def writing_request(
-    question: str, passages: Sequence[Passage], documents: Sequence[Document], window: int
-) -> tuple[Request, list[Excerpt], int]:
-    """The request with as many of the first `passages` as fit, the excerpts that it shows, and how many those are."""
-    instructions = (Path(__file__).with_name("prompts") / "write.md").read_text(encoding="utf-8")
-    max_tokens = min(window // _REPLY_SHARE, _LONGEST_REPLY)
-    room = window - max_tokens - _TEMPLATE_TOKENS - tokens_in(instructions)
+    brief: Brief, findings: Findings, documents: Sequence[Document], model: str, window: int
+) -> tuple[Request, Callable[[Reply], Writing]]:
+    """With as many of the best passages as fit."""
+    may_search, passages = brief.searched is not None, findings.offered
+    told = instructions(
+        "write", *["readings"] * bool(brief.readings), *["search"] * may_search, *["mend"] * bool(brief.flagged)
+    )
 
-    def overflows(last: int) -> bool:
-        return tokens_in(_prompt(question, excerpts(passages[: last + 1], documents), documents)) > room
+    def prompt_with(count: int) -> str:
+        shown = excerpts(passages[:count], documents)
+        return "\n".join([sources_block(shown, documents, numbered(shown)), *_asked(brief)])
 
-    count = bisect_left(range(len(passages)), True, key=overflows)
-    if not count:
-        raise ModelError(f"No passage fits beside the question in {window} tokens. Raise URADORI_CONTEXT_WINDOW.")
-    shown = sorted(excerpts(passages[:count], documents))
-    request = Request(instructions, _prompt(question, shown, documents), _schema(len(numbered(shown))), max_tokens)
-    return request, shown, count
+    count = most_that_fit(len(passages), prompt_with, told, window)
+    shown, read = (
+        tuple(sorted(excerpts(passages[:count], documents))),
+        Counter(each.document for each in passages[:count]),
+    )
+    unread = tuple(findings.sizes[each] - read[each] if each in findings.sizes else None for each in documents)
+    sources = len(numbered(shown))
+    statement = object_of(
+        text=TEXT,
+        sources=list_of(number_to(sources), sources),
+        **({"reading": number_to(len(brief.readings))} if brief.readings else {}),
+    )
+    schema = object_of(
+        statements=list_of(statement, MOST_STATEMENTS), **({"searches": list_of(TEXT, 3)} if may_search else {})
+    )
+
+    def read_reply(reply: Reply) -> Writing:
+        with read_as_json(reply, model):
+            said = reply.json()
+            searches = queries_in(said.get("searches") or [], 3) if may_search else ()
+            return Writing(statements_in(said), searches, shown, unread)
+
+    return Request(told, prompt_with(count), schema, reply_room(window)), read_reply
 
 
 def numbered(shown: Sequence[Excerpt]) -> list[int]:
@@ -51,49 +95,24 @@ def numbered(shown: Sequence[Excerpt]) -> list[int]:
     return sorted({excerpt.source for excerpt in shown})
 
 
-def statements_in(reply: Reply, model: str) -> list[Statement]:
-    try:
-        listed = reply.json()["statements"]
-        # Some models send a tool's nested argument as a string of JSON.
-        statements = [_statement(each) for each in (json.loads(listed) if isinstance(listed, str) else listed)]
-    except (ValueError, TypeError, KeyError, RecursionError):
-        if reply.cut_short:
-            raise ModelError(
-                f"{model} ran out of room before its JSON ended. Raise URADORI_CONTEXT_WINDOW, or try another model."
-            ) from None
-        raise ModelError(
-            f"{model} sent broken JSON, or not the form asked for. Try again, or try another model."
-        ) from None
-    return [statement for statement in statements if statement.text]
+def statements_in(said: dict[str, object]) -> tuple[Statement, ...]:
+    return tuple(statement for each in items_of(said["statements"]) if (statement := _statement(each)).text)
 
 
 def _statement(given: object) -> Statement:
     match given:
-        case {"text": str(text), "sources": list(sources)}:
+        case {"text": str(text), "sources": list(sources), **rest}:
             # A lone surrogate is valid in JSON, and cannot be saved.
-            return Statement(text.encode(errors="replace").decode().strip(), tuple(int(str(n)) for n in sources))
+            text = text.encode(errors="replace").decode().strip()
+            return Statement(text, tuple(int(str(n)) for n in sources), int(str(rest.get("reading") or 0)))
     raise TypeError(given)
 
 
-def _schema(sources: int) -> dict[str, Any]:
-    def object_of(**fields: object) -> dict[str, Any]:
-        return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
-
-    number = {"type": "integer", "minimum": 1, "maximum": sources}
-    statement = object_of(text={"type": "string"}, sources={"type": "array", "items": number, "maxItems": sources})
-    return object_of(statements={"type": "array", "items": statement, "maxItems": _MOST_STATEMENTS})
-
-
-def _prompt(question: str, shown: Sequence[Excerpt], documents: Sequence[Document]) -> str:
-    lines = []
-    for number, (source, own) in enumerate(groupby(sorted(shown), key=lambda excerpt: excerpt.source), 1):
-        lines.append(f'<source number="{number}">')
-        if title := " ".join(documents[source].title.split())[:200]:
-            lines.append(f"<title>{_as_data(title)}</title>")
-        lines += [*(_as_data(excerpt.text) for excerpt in own), "</source>"]
-    return "\n".join([*lines, f"<question>{_as_data(question)}</question>"])
-
-
-def _as_data(text: str) -> str:
-    """Text that can close no tag of the prompt, nor pass for a chat template's token."""
-    return _DELIMITER.sub("&lt;", text)
+def _asked(brief: Brief) -> list[str]:
+    return [
+        tagged("question", brief.question),
+        *(tagged("reading", reading, number) for number, reading in enumerate(brief.readings, 1)),
+        *(tagged("searched", query) for query in brief.searched or ()),
+        *([tagged("answer", "\n".join(brief.earlier))] if brief.earlier else []),
+        *(tagged("flagged", flag) for flag in brief.flagged),
+    ]

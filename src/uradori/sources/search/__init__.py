@@ -46,7 +46,8 @@ def search(query: str, *, limit: int = 8, offline: bool = False, seconds: float 
     # The services' scores cannot be compared, so they take turns.
     leads = merged(lead for rank in zip_longest(*found.values()) for lead in rank if lead)
     failed = tuple(result for result in results if isinstance(result, Unavailable))
-    notes = () if any(engine.is_general for engine in engines) else (NO_GENERAL_SEARCH,)
+    notes: tuple[str, ...] = () if any(engine.is_general for engine in engines) else (NO_GENERAL_SEARCH,)
+    notes += ("Some search results are Powered by J-STAGE.",) if found.get("jstage") else ()  # its terms ask for this
     return Searched(query, tuple(leads), tuple(found), failed, notes)
 
 
