@@ -6,6 +6,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
 from typing import NamedTuple
 
+from uradori.llm.exchange import Request
+
 
 class Raw(NamedTuple):
     """A reply that is sent as it is."""
@@ -69,6 +71,7 @@ class Handler(BaseHTTPRequestHandler):
         received, replies = self.server.received, self.server.replies
         received.append(Received(self.path, {name.lower(): value for name, value in self.headers.items()}, body))
         reply = replies[min(len(received), len(replies)) - 1]
+        reply = reply(body) if callable(reply) else reply
         if reply is SILENCE:
             self.server.closing.wait()
             return
@@ -98,3 +101,14 @@ def serving(*replies):
         finally:
             server.closing.set()
             server.shutdown()
+
+
+def as_openai(model):
+    """A reply that lets a scripted model answer over OpenAI's protocol."""
+
+    def reply(body):
+        told, prompt = (message["content"] for message in body["messages"])
+        asked = body.get("response_format", {}).get("json_schema", {}).get("schema")
+        return model.ask(Request(told, prompt, asked or body["tools"][0]["function"]["parameters"], 0)).text
+
+    return reply

@@ -1,6 +1,7 @@
 """A model that says what a test tells it to."""
 
 import json
+import re
 
 from uradori.llm.exchange import Reply
 
@@ -16,6 +17,16 @@ UNSCRIPTED = {
 def saying(*statements, **rest):
     """A reply of (text, source number, ...) tuples."""
     return json.dumps({"statements": [{"text": text, "sources": sources} for text, *sources in statements]} | rest)
+
+
+def number_of(prompt, words):
+    """The number that a prompt gives the source or result that has these words."""
+    return int(re.findall(r'number="(\d+)"', prompt[: prompt.index(words)])[-1])
+
+
+def citing(*statements, **rest):
+    """A reply of (text, words of the source that it rests on) pairs."""
+    return lambda request: saying(*((text, number_of(request.prompt, words)) for text, words in statements), **rest)
 
 
 def kind_of(schema):

@@ -1,3 +1,4 @@
+import harbour_site
 import pytest
 
 from uradori.record.project import Project
@@ -18,3 +19,10 @@ def folder(tmp_path):
         return [tmp_path]
 
     return write
+
+
+@pytest.fixture
+def harbour(site, monkeypatch):
+    monkeypatch.setenv("URADORI_DOWNLOAD_MB", "1")
+    harbour_site.build(site)
+    return site

@@ -12,6 +12,7 @@ from uradori.research.languages import words
 _LONGEST = 700  # characters; text without stops is cut, so that it can still be quoted
 _PARAGRAPH = 12  # sentences; a longer block is not about one thing
 _UNQUOTED = (Role.FURNITURE, Role.REFERENCE, Role.HEADING)
+_UNNAMED_SHEET = re.compile(r"(?:Sheet|シート) ?\d*")
 _PIECE = re.compile(rf"\S.{{0,{_LONGEST}}}(?:$|(?=\s)|(?<=[、，]))|\S{{1,{_LONGEST}}}", re.DOTALL)
 
 
@@ -76,7 +77,8 @@ def _rows(document: Document, table: Table) -> Iterator[Passage]:
         lines[number] = Span(min(cell.start for cell in cells), max(cell.end for cell in cells))
     header_rows = table.header_rows if max(lines, default=0) >= table.header_rows else 0
     # A PDF's header rows interleave when their cells wrap.
-    head = tuple(_merged([*table.captions, *(line for number, line in lines.items() if number < header_rows)]))
+    captions = [span for span in table.captions if not _UNNAMED_SHEET.fullmatch(document.text, *span)]
+    head = tuple(_merged([*captions, *(line for number, line in lines.items() if number < header_rows)]))
     return (Passage(document, *line, True, head) for number, line in lines.items() if number >= header_rows)
 
 

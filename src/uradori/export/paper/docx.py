@@ -49,5 +49,5 @@ def _write(paragraph: Paragraph, line: Line, is_small: bool, is_bold: bool = Fal
         if run.link:
             link = OxmlElement("w:hyperlink")
             link.set(qn("r:id"), paragraph.part.relate_to(run.link, RELATIONSHIP_TYPE.HYPERLINK, is_external=True))
-            paragraph._p.append(link)
+            written.element.addprevious(link)  # type: ignore[arg-type]
             link.append(written.element)

@@ -31,15 +31,17 @@ class Searched:
     notes: tuple[str, ...] = ()
 
 
-def search(query: str, *, limit: int = 8, offline: bool = False, seconds: float = 30) -> Searched:
-    """At most `limit` results of each service. Raises only for a wrong setting."""
+def search(query: str, *, limit: int = 7, offline: bool = False, seconds: float = 30) -> Searched:
+    """At most `limit` results of each service, and twice that of the whole web's. Raises only for a wrong setting."""
     query = " ".join(query.split())[:_LONGEST_QUERY]
     engines = in_use(is_japanese(query))
     if settings.is_offline(offline):
         message = "The web was not searched, because uradori is offline. Go online, or give files with --from."
         return Searched(query, failed=(Unavailable("search", Obstacle.OFFLINE, message),))
     with ThreadPoolExecutor(len(engines)) as pool:
-        results = list(pool.map(lambda engine: ask_engine(engine, query, limit, seconds), engines))
+        results = list(
+            pool.map(lambda engine: ask_engine(engine, query, limit * (1 + engine.is_general), seconds), engines)
+        )
     found = {
         engine.service.name: leads for engine, leads in zip(engines, results, strict=True) if isinstance(leads, list)
     }
