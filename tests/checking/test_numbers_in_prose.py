@@ -330,3 +330,9 @@ def test_a_year_that_its_era_contradicts_is_inconsistent():
 def test_a_list_of_figures_with_no_end_is_read_in_pieces():
     figures = ", ".join(str(100 + place) for place in range(200))
     assert claim_on(f"The readings were {figures}, «7».", "The river is long.").reason == "not-found"
+
+
+def test_another_years_figure_does_not_contradict_the_year():
+    draft = "The ferry carried 412,000 passengers in «2024»."
+    assert claim_on(draft, "The ferry carried 368,000 passengers in 2023.").status == "unverified"
+    assert claim_on(draft, "The ferry carried 412,000 passengers in 2023.").status == "contradicted"

@@ -130,7 +130,8 @@ def test_a_persons_markdown_keeps_its_structure_and_hides_what_was_never_checked
 ):
     (tmp_path / "draft.md").write_text(
         f"## Findings\n\n- **{TRUE}** [1]\n    - Inner[^n]\n\n| Route | State |\n|---|---|\n| North | open |\n\n"
-        f"<!-- It cost 777 euros. -->\n\n```\ncode\n```\n\n[^n]: A remark.\n\n## Sources\n\n[1] {dug.sources[0].source}\n"
+        "<!-- It cost 777 euros. -->\n\n```\ncode\n```\n\n"
+        f"[^n]: A remark.\n\n## Sources\n\n[1] {dug.sources[0].source}\n"
     )
     path = written(report(project, dug.id, draft=tmp_path / "draft.md"), ending)
     text = text_of(path)

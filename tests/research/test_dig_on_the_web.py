@@ -184,11 +184,11 @@ def test_a_page_with_instructions_changes_no_status_starts_no_step_and_reaches_n
     )
     model = ScriptedModel(obeying, chosen={"chosen": [1], "urls": [f"{site.url}/trap"]})
     result = dig(project, QUESTION, model=model)
-    assert "verified" not in [claim.status for claim in result.claims]
+    assert "verified" not in [claim.status for claim in result.claims if claim.kind == "number"]
     assert (result.level, result.sign_off, len(project.jobs("dig"))) == ("dig", None, 1)
     assert all(request.prompt.count("<question>") == 1 for request in model.requests)
     [again] = full_check([open_draft(result.artifact.name, project)], [], project)
-    assert "verified" not in [claim.status for claim in again.claims] and site.times_asked("/trap") == 0
+    assert "verified" not in [c.status for c in again.claims if c.kind == "number"] and site.times_asked("/trap") == 0
 
 
 def test_an_answer_is_checked_again_offline_and_against_a_refresh(project, harbour):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from uradori.core.claims import Claim, Origin, Status
+from uradori.core.claims import Claim, Kind, Origin, Status
 from uradori.core.progress import Progress
 from uradori.documents import draft_from_text
 from uradori.documents.exports import MARK
@@ -116,6 +116,12 @@ def mended(
 def flagged(claims: Sequence[Claim]) -> tuple[str, ...]:
     flags = (f"{c.text}: {c.status}. {c.note}"[:300] for c in claims if c.status is not Status.VERIFIED)
     return tuple(dict.fromkeys(flags))[:_MOST_FLAGS]
+
+
+def rested_on(claims: Sequence[Claim]) -> list[str]:
+    """The sources' words behind an answer. As queries, they find its passages again in any language."""
+    stated = (claim for claim in claims if claim.kind is not Kind.CITATION)
+    return list(dict.fromkeys(each.excerpt[:200] for claim in stated for each in claim.evidence))[:_MOST_FLAGS]
 
 
 def heading_of(question: str) -> str:

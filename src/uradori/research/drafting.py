@@ -19,7 +19,7 @@ from uradori.record.artifacts import Author
 from uradori.research import matching
 from uradori.research.answers import as_block
 from uradori.research.caps import CapError, Caps
-from uradori.research.composing import mended, quoted, written
+from uradori.research.composing import mended, quoted, rested_on, written
 from uradori.research.consulting import Consultant
 from uradori.research.excerpts import excerpts
 from uradori.research.languages import language_of, phrase
@@ -64,7 +64,7 @@ class Drafting:
     def rewrite(self, model: Model | None) -> None:
         """The answer anew, from all the sources. A person's own text is never rewritten."""
         brief, documents, progress = Brief(self._dossier.question), self._documents, self._run.progress
-        findings = search_widely(brief.question, (), documents, progress)
+        findings = search_widely(brief.question, rested_on(self._before.claims), documents, progress)
         if model is None or not findings.offered:
             composition, self.author = quoted(brief.question, findings, documents, "passages", progress), Author.PROGRAM
         else:

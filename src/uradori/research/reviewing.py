@@ -11,9 +11,8 @@ from uradori.documents.model import Document, Span
 from uradori.documents.places import evidence_at
 from uradori.evidence.dossiers import Disagreement, Objection
 from uradori.llm.exchange import Reply, Request
-from uradori.research.composing import flagged
+from uradori.research.composing import flagged, rested_on
 from uradori.research.excerpts import Excerpt, excerpts
-from uradori.research.passages import Passage
 from uradori.research.prompting import (
     TEXT,
     instructions,
@@ -52,17 +51,7 @@ class Review:
     def __init__(self, question: str, answer: str, claims: Sequence[Claim], documents: Sequence[Document]) -> None:
         self._question, self._answer, self._claims, self._documents = question, answer, claims, documents
         said = [answer[start:end] for start, end in sentences(answer.rpartition("\n## ")[0] or answer)]
-        cited = [each for each in said if re.search(r"\d", each)]
-        self.passages = search_widely(question, (cited or said)[:_MOST], documents).offered
-        # What the claims rest on is shown, whether or not the search finds it.
-        by_name = {(each.name, each.sha256): each for each in documents}
-        rested_on = [
-            Passage(by_name[e.source, e.sha256], e.excerpt_start, e.excerpt_start + len(e.excerpt))
-            for claim in claims
-            for e in claim.evidence
-            if (e.source, e.sha256) in by_name
-        ]
-        self.passages = self.passages or tuple(dict.fromkeys(rested_on))
+        self.passages = search_widely(question, [*rested_on(claims), *said[1:]][: 2 * _MOST], documents).offered
 
     def objections(self, role: str, model: str, window: int) -> tuple[Request, Callable[[Reply], Objections]]:
         tail = [tagged("answer", self._answer), *(tagged("flagged", flag) for flag in flagged(self._claims))]

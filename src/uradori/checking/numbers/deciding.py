@@ -70,7 +70,7 @@ def _quote_around(assertion: Assertion, quotes: Sequence[Claim]) -> Claim | None
 
 def _verdicts(sentence: Sequence[Assertion], previous: Verdicts) -> Verdicts:
     found = {assertion: _by_sources(assertion) for assertion in sentence}
-    found |= dict(_half_ranges(found))
+    found |= dict(_half_ranges(found)) | dict(_dates_of_other_figures(found))
     return found | dict(_derived(found, previous)) | dict(_inconsistent(found))
 
 
@@ -116,6 +116,15 @@ def _half_ranges(verdicts: Verdicts) -> Iterator[tuple[Assertion, Verdict]]:
                 if verdicts[end].verifies and verdicts[other].reason is Reason.DIFFERENT_VALUE:
                     note = "This end is the source's, but the other is not."
                     yield end, Verdict(Reason.OTHER_CONTEXT, note, verdicts[end].basis)
+
+
+def _dates_of_other_figures(verdicts: Verdicts) -> Iterator[tuple[Assertion, Verdict]]:
+    """A source that gives another figure for another year has not misdated this one."""
+    amounts = [verdict for assertion, verdict in verdicts.items() if not assertion.quantity.when]
+    if amounts and all(verdict.reason is Reason.NOT_FOUND for verdict in amounts):
+        for assertion, verdict in verdicts.items():
+            if assertion.quantity.when and verdict.reason is Reason.DIFFERENT_VALUE:
+                yield assertion, Verdict(Reason.NOT_FOUND)
 
 
 def _derived(verdicts: Verdicts, previous: Verdicts) -> Iterator[tuple[Assertion, Verdict]]:
