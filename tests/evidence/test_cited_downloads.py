@@ -130,3 +130,9 @@ def test_a_page_cannot_pass_itself_off_as_another_cited_address(site, check):
 def test_a_published_answer_of_uradoris_is_no_evidence(site, check):
     site.routes["/ours"] = page(f"<p>{FOG}.</p>", generator=MARK)
     assert "exact" not in reasons(check(f"{FOG} ({site.url}/ours)."))
+
+
+def test_an_address_that_mentions_a_preprint_is_not_kept_as_that_preprint(site, check):
+    site.routes["/about/*"] = page(f"<p>{FOG}.</p>")
+    check(f"{FOG} ({site.url}/about/arxiv.org/abs/2101.00001).")
+    assert "exact" not in reasons(check(f"{FOG} (https://arxiv.org/abs/2101.00001)."))

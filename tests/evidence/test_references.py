@@ -215,3 +215,20 @@ def test_another_works_doi_verifies_no_number(site):
     }
     claims = uradori.check_text(f"The survey covered 412 crossings [1].\n\n[1] {APA}").claims
     assert [claim.reason for claim in claims] == ["source-unavailable", "different-work"]
+
+
+@pytest.mark.parametrize(
+    ("words", "reason"),
+    [
+        ("Alpha et al., 2021", "registered"),
+        ("a recent study", "registered"),
+        (TITLE.title(), "registered"),
+        ("Gamma et al., 2021", "other-source"),
+        ("Alpha (2009)", "other-source"),
+        ("Fuel Prices and the Cost of Island Living", "other-source"),
+    ],
+)
+def test_a_links_words_are_held_to_its_doi_when_they_name_a_work(site, words, reason):
+    register(site, crossref_work())
+    claims = uradori.check_text(f"Tides matter, as [{words}](https://doi.org/10.5555/tide.7) shows.").claims
+    assert [claim.reason for claim in claims if claim.kind == "citation"] == [reason]

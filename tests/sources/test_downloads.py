@@ -9,7 +9,7 @@ import pytest
 from loopback_site import Answer
 from web_pages import CHALLENGE, PAYWALL, endless, page, pdf, redirect, workbook
 
-from uradori.core.works import Lead
+from uradori.core.works import Description, Lead
 from uradori.evidence.fetching import Fetcher
 from uradori.sources import private
 
@@ -270,3 +270,22 @@ def test_a_zip_file_gives_its_members(site):
     site.routes["/all.zip"] = file.getvalue()
     [document] = fetch(f"{site.url}/all.zip").documents
     assert (document.name, document.format) == (f"{site.url}/all.zip#/in/routes%201.csv", "csv")
+
+
+def test_one_pages_long_wait_closes_the_site_only_when_a_second_page_asks_for_one(site):
+    site.routes |= {"/busy/*": Answer("", 429, {"Retry-After": "3600"}), "/fine": PDF}
+    found = [reasons(fetch(site.url + path)) for path in ("/busy/1", "/busy/1", "/fine", "/busy/2", "/fine")]
+    assert [bool(each) for each in found] == [True, True, False, True, True]
+    assert (site.times_asked("/busy/1"), site.times_asked("/fine")) == (1, 1)
+
+
+def test_a_services_host_is_not_opened_to_other_downloads(site, monkeypatch):
+    monkeypatch.delenv("URADORI_ALLOW_HOSTS")
+    monkeypatch.setenv("URADORI_DOI_URL", site.url)
+    assert (reasons(fetch(f"{site.url}/admin")), site.asked) == (["private-address"], [])
+
+
+def test_a_copy_that_shows_some_other_page_is_not_the_work(site):
+    site.routes |= {"/copy": page(ARTICLE, "Search the repository"), "/doi/*": Answer("", 403)}
+    lead = Lead("https://doi.org/10.5555/tide.7", Description(title="Tidal delays"), (f"{site.url}/copy",))
+    assert reasons(Fetcher(None).fetch(lead)) == ["forbidden"]

@@ -48,7 +48,11 @@ def dig(
             project, question, sources, writer, inspector, progress, web=web, caps=caps, offline=offline
         )
         worker = control.detach(project, job) if detach else None
-        result = None if detach else research.carry_out(project, job, writer, inspector, progress, in_hand)
+        try:
+            result = None if detach else research.carry_out(project, job, writer, inspector, progress, in_hand)
+        except KeyboardInterrupt:
+            click.echo(f"\n`uradori jobs resume {job.id[:8]}` takes this Dig up again.", err=True)
+            raise
     return show_result(shared, result) if result else show_detached(shared, job.id, worker)
 
 

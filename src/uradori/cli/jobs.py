@@ -15,6 +15,8 @@ def jobs(shared: Shared) -> None:
     """List, follow, cancel and resume Digs. The start of an id is enough. With no command, it lists."""
     if click.get_current_context().invoked_subcommand is None:
         _list(shared)
+    elif shared.as_json or shared.data_dir or shared.project != "default":
+        raise click.UsageError("Options follow the command, as in `uradori jobs list --json`.")
 
 
 @jobs.command("list")

@@ -68,6 +68,8 @@ def result_report(result: "Result") -> Iterator[str]:
     if is_report:
         yield from _doubts(result, Disagreement, titles["disagreements"], "none found")
     yield from _section("Sources", [f"[{n}] {_source(source)}" for n, source in enumerate(result.sources, 1)])
+    if is_report and (others := [each for each in result.consulted if each not in result.sources]):
+        yield from _section("Also in hand", list(map(_source, others)))
     yield from _section(titles["unavailable"], _unavailable(result.unavailable))
     yield from _section(titles["not_read"], list(trust.not_read(result, said, _MOST_NAMED)))
     if result.notes:

@@ -52,7 +52,7 @@ def _attributed(evidence: Evidence, document: Document) -> str:
         who = found["who"].strip(" .")
         if title_key(who) not in own and not _OWN_WORK.search(who):
             return who
-    return "the sources that Wikipedia cites" if described.publisher.startswith("Wikipedia") else ""
+    return "the sources that Wikipedia cites" if "wikipedia" in described.publisher.lower() else ""
 
 
 def _copied(evidence: Evidence, document: Document, documents: Sequence[Document]) -> str:

@@ -33,9 +33,12 @@ def wait_for_turn(host: str, title: str, interval: float, patience: float) -> No
         pause(turn - now)
 
 
-def hold(host: str, seconds: float) -> None:
+def hold(host: str, seconds: float, page: str = "") -> None:
+    """A limit may be one page's. A long wait holds a whole site only once a second page has asked for one."""
     with _lock:
-        _holds[host] = time.monotonic() + seconds
+        now = time.monotonic()
+        is_second = any(held.startswith(f"{host}/") and until > now + LONGEST_WAIT for held, until in _holds.items())
+        _holds[page if page and seconds > LONGEST_WAIT and not is_second else host] = now + seconds
 
 
 def forget() -> None:

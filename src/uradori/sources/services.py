@@ -31,6 +31,11 @@ class Service:
         return (settings.variable(f"URADORI_{self.name.upper()}_URL") or self.default_url).rstrip("/")
 
     @property
+    def pace(self) -> str:
+        """The name of its rate limit."""
+        return f"{self.name} {self.url}"
+
+    @property
     def key(self) -> str:
         return settings.variable(self.key_variable)
 
@@ -47,8 +52,12 @@ class Service:
         """A 2xx, or with `or_absent` a 404. Anything else raises. Empty values are not sent; a `body` is posted."""
         import httpx2
 
-        terms = Terms(host=self.url, title=self.title, interval=self.interval, seconds=seconds, most_bytes=_MOST_BYTES)
+        terms = Terms(host=self.pace, title=self.title, interval=self.interval, seconds=seconds, most_bytes=_MOST_BYTES)
         sent = {"User-Agent": transport.user_agent(self.wants_contact), **(headers or {})}
+        if not self.url.lower().startswith(("http://", "https://")):
+            raise UnreachedError(
+                f"{self.title}'s address must begin with http:// or https://. {self._remedy}", Obstacle.OFFLINE
+            )
         with transport.client() as client:
             try:
                 request = client.build_request(

@@ -43,6 +43,7 @@ class Terms:
     seconds: float
     most_bytes: int
     guarded: bool = False  # against private addresses
+    page: str = ""  # the address, when it is one page of a site and not a service
 
 
 def client() -> "httpx2.Client":
@@ -50,7 +51,9 @@ def client() -> "httpx2.Client":
 
     # With no connection used twice, each request has a socket of its own to watch.
     headers = {"User-Agent": user_agent(), "Accept-Encoding": "gzip, deflate", "Connection": "close"}
-    return httpx2.Client(headers=headers, verify=_set_up())
+    # A proxy named in the environment would look for these on its own machine.
+    direct = dict.fromkeys(f"all://{host}" for host in ("localhost", "127.0.0.1", "[::1]"))
+    return httpx2.Client(headers=headers, verify=_set_up(), mounts=direct)
 
 
 def user_agent(contact: bool = False) -> str:
@@ -62,6 +65,7 @@ def exchange(client: "httpx2.Client", request: "httpx2.Request", terms: Terms) -
     """Whatever the status. Raises `UnreachedError` only when there is no whole reply."""
     if terms.guarded:
         private.refuse_private(request.url.host)
+    pacing.wait_for_turn(terms.page, terms.title, 0, terms.seconds)
     pacing.wait_for_turn(terms.host, terms.title, terms.interval, terms.seconds)
     deadline = time.monotonic() + terms.seconds
     for back_off in (*_BACK_OFFS, None):
@@ -70,7 +74,7 @@ def exchange(client: "httpx2.Client", request: "httpx2.Request", terms: Terms) -
             break
         asked = pacing.retry_after(answer.headers.get("retry-after", ""))
         if asked is not None:
-            pacing.hold(terms.host, asked)
+            pacing.hold(terms.host, asked, terms.page)
         wait = back_off if asked is None else asked
         if back_off is None or wait is None or wait > min(pacing.LONGEST_WAIT, deadline - time.monotonic()):
             break

@@ -14,6 +14,9 @@ _SICI = r"[^\s<>]*<[^\s<>]*:[^\s<>]*>\d[\w.;-]*[\w#]"
 DOI = re.compile(rf"(?<![0-9A-Za-z.])(?i:doi:?\s*)?(10\.\d{{4,9}}/(?=[!-~])(?:{_SICI}|{_BODY}))")
 ARXIV = re.compile(r"arxiv(?::\s*|\.org/(?:abs|pdf|html)/|\.)(\d{4}\.\d{4,5})", re.IGNORECASE)
 FILE_TYPE = rf"\.(?i:{'|'.join(sorted(cues('file_types')))})(?![A-Za-z0-9/]|\.[A-Za-z0-9])"
+_AT_ARXIV = re.compile(
+    r"(?i)\s*(?:https?://)?(?:(?:\w+\.)?arxiv\.org/|(?:(?:dx\.)?doi\.org/)?(?:10\.48550/)?arxiv[:.]\s*\d)"
+)
 _TRACKING = re.compile(r"utm_\w*|fbclid|gclid|srsltid")
 
 
@@ -37,7 +40,7 @@ def is_address(target: str) -> bool:
 
 def address_key(address: str) -> str:
     """An address without the parts that do not change which document it is."""
-    if paper := ARXIV.search(address):
+    if _AT_ARXIV.match(address) and (paper := ARXIV.search(address)):
         return f"arxiv:{paper[1]}"
     address = re.sub(r"(?i)^(?:https?://)?(?:www\.)?", "", address.strip())
     address = re.sub(r"#(?![/!]).*|:~:.*", "", address)  # #/ and #! choose a page, not a place in one

@@ -42,7 +42,7 @@ def compare(work: Work, record: Registration) -> tuple[Reason, str]:
     """`REGISTERED`, `DIFFERENT_WORK`, or `OTHER_SOURCE` when it could be either."""
     entry = " ".join(DOI.sub(" ", URL.sub(" ", work.text)).split())
     if not (work.title or work.authors or len(_content(entry)) > 2):
-        return Reason.REGISTERED, ""
+        return _by_link_words(work, record)
     title = _title_in(entry, record)
     rest = entry.replace(title, " . ", 1) if title else entry
     named = [person for person in record.people if _names(rest, person)]
@@ -70,6 +70,20 @@ def gives_whole_doi(work: Work) -> bool:
     _, found, after = text.partition(work.doi)
     is_cut = work.doi[-1] in "-_/" or re.match(r"[^\s.,;:)\]>\"”'。、」]|\.? ?(?:\S*\d\S*|\w{1,8}\.?$)", after)
     return not (found and is_cut)
+
+
+def _by_link_words(work: Work, record: Registration) -> tuple[Reason, str]:
+    """A bare DOI claims only that it exists. A link on "Smith et al., 2020", or on a title, claims more."""
+    cited = re.fullmatch(rf"\W*([^\W\d][\w'’-]+)(?: et al\.?| (?:and|&) \S+|ら|ほか)?[ ,(]*{YEAR}\W*", work.link_words)
+    if cited and record.people and _same_script(cited[1], record):
+        is_named = any(_names(work.link_words, person) for person in record.people)
+        if not is_named or _other_date(work.link_words, record):
+            return Reason.OTHER_SOURCE, f"The link's author or year is not this work's. {_held(record)}"
+    words = _content(work.link_words)
+    is_title = len(words) >= 5 and sum(word[0].isupper() for word in work.link_words.split()) >= len(words)
+    if is_title and sum(_is_known(word, _known_words(record)) for word in words) < 0.8 * len(words):
+        return Reason.OTHER_SOURCE, f"The link's words are not this work's title. {_held(record)}"
+    return Reason.REGISTERED, ""
 
 
 def _without_its_title(

@@ -9,7 +9,7 @@ from uradori.sources.download.view import View, says
 
 _TABLE = re.compile(r"\.(?:xlsx?|csv|tsv|zip)$", re.IGNORECASE)
 _PDF = re.compile(r"\.pdf$", re.IGNORECASE)
-_PAGE = re.compile(r"\.(?:s?html?)$", re.IGNORECASE)
+_PAGE = re.compile(r"\.s?html?$|^/wiki/", re.IGNORECASE)
 _TERM = re.compile(r"[a-z]{3,}|\d+|(?=([ァ-ヿ一-鿿]{2}))")
 _MOSTLY_LINKS = 3000  # bytes of text; a longer page that links only PDFs is a text of its own, citing others
 _ROW = 200  # characters of the row or item around a link that may describe it
@@ -26,8 +26,14 @@ def attachments(view: View, about: str) -> list[Attachment]:
     found: dict[str, Attachment] = {}
     for link in view.root.iter("a"):
         url = view.absolute(link.get("href", ""))
-        if url and url != view.page.url and _site(url) == _site(view.page.url) and not _is_in_menu(link):
-            path, label = urlsplit(url).path, "" if _PAGE.search(urlsplit(url).path) else text_of(link)
+        if (
+            url
+            and url != view.page.url
+            and f".{_site(url)}".endswith(f".{_site(view.page.url)}")
+            and not _is_in_menu(link)
+            and not _PAGE.search(urlsplit(url).path)
+        ):
+            path, label = urlsplit(url).path, text_of(link)
             is_table = bool(_TABLE.search(path) or (says("table_file").search(label) and _is_label(label)))
             if is_table or _PDF.search(path) or (says("other_file").search(label) and _is_label(label)):
                 found.setdefault(url, Attachment(url, _words_around(link), is_table))

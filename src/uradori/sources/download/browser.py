@@ -1,5 +1,6 @@
 """From an address to a whole reply: redirects, robots.txt and the guard against private addresses."""
 
+import re
 import threading
 import time
 from collections import defaultdict
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 _MOST_REDIRECTS = 12
 _INTERVAL = 0.5  # seconds between requests to a public host
+_SERVED = ((DOI, r"/10\.\d+/[^?]+"), (EUROPEPMC, r"/PMC\d+/fullTextXML"))
 _ROBOTS_BYTES = 2_000_000
 _KEPT_HEADERS = ("content-type", "content-disposition", "last-modified", "cf-mitigated", "x-amzn-waf-action")
 
@@ -63,7 +65,7 @@ class Browser:
     def _terms(self, url: "httpx2.URL", deadline: float, is_robots: bool) -> Terms:
         host = f"{url.scheme}://{url.netloc.decode()}"
         # A service's address is the person's own setting, and an interface for programs.
-        service = next((each for each in (DOI, EUROPEPMC) if str(url).startswith(f"{each.url}/")), None)
+        service = next((each for each, path in _SERVED if re.fullmatch(re.escape(each.url) + path, str(url))), None)
         guarded = service is None and not private.is_allowed(str(url))
         interval = service.interval if service else _INTERVAL if guarded else 0
         if service is None and not is_robots:
@@ -74,16 +76,17 @@ class Browser:
             interval = max(interval, rules.crawl_delay("uradori") or 0)
             if interval > pacing.LONGEST_WAIT:
                 # Too long to sit out: this request goes, and those that come too soon after it are refused.
-                pacing.wait_for_turn(f"{host}/robots.txt", "The site", 0, 0)
-                pacing.hold(f"{host}/robots.txt", interval)
+                pacing.wait_for_turn(f"delay {host}", "The site", 0, 0)
+                pacing.hold(f"delay {host}", interval)
                 interval = 0
         return Terms(
-            host=service.url if service else host,
+            host=service.pace if service else host,
             title=url.host,
             interval=interval,
             seconds=deadline - time.monotonic(),
             most_bytes=_ROBOTS_BYTES if is_robots else self._most_bytes,
             guarded=guarded,
+            page="" if service else f"{host}{url.raw_path.decode()}",
         )
 
     def _rules(self, host: str, deadline: float) -> "Protego":
@@ -100,7 +103,7 @@ class Browser:
         try:
             page = self._page(f"{host}/robots.txt", deadline, is_robots=True)
         except UnreachedError as error:
-            return error
+            return Protego.parse("") if error.reason in (Obstacle.TOO_LARGE, Obstacle.SERVER_ERROR) else error
         # RFC 9309: a file that is refused or absent allows all, and one that a server fails on allows nothing.
         if page.status >= 500 and "cf-mitigated" not in page.headers:
             message = f"The site answered HTTP {page.status} for its robots.txt. Try again later."

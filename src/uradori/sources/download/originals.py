@@ -67,6 +67,9 @@ class _Attempt:
         found = self._visit(url)
         if found is None or (view := found[1]) is None:
             return found
+        if url != self._lead.url and not view.bears(self._lead.description.title):
+            # A repository that has lost a copy may show its search page.
+            return None
         pdf = view.absolute(view.first("citation_pdf_url"))
         is_scholarly = bool(view.first("citation_title", "citation_doi") or self._lead.description.doi)
         is_landing = bool(pdf) or walls.is_paywalled(view) or (is_scholarly and walls.has_abstract(view))
@@ -138,8 +141,6 @@ class _Attempt:
             if view is None:
                 retrieval = replace(_retrieval(each.url, page), part_of=self._lead.url)
                 haul.downloads.append(Download(page.data, retrieval, description))
-            else:
-                haul.left.append(each.url)
 
 
 def _retrieval(asked: str, page: Page) -> Retrieval:

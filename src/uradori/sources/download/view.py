@@ -9,6 +9,7 @@ from urllib.parse import urljoin
 
 from lxml import etree
 
+from uradori.checking.citations.identity import title_key
 from uradori.core.errors import UnreadableError
 from uradori.core.works import Description
 from uradori.documents import parse
@@ -70,6 +71,9 @@ class View:
     def title(self) -> str:
         """The title and the first heading, a line each."""
         return "\n".join([self.document.title or self.root.findtext("head/title") or "", *self.headings[:1]])
+
+    def bears(self, title: str) -> bool:
+        return title_key(title.partition(":")[0]) in title_key(f"{self.title} {self.document.text}")
 
     def meta(self, *keys: str) -> list[str]:
         found = [
