@@ -107,6 +107,8 @@ class Drafting:
             objections=tuple(still_standing(self._before, self._dossier.answer)),
             disagreements=(*self._by_program(), *filter(self._still_differ, self._before.disagreements)),
         )
+        if self.author is Author.PERSON:
+            self._note("edited")
         if critic and self._dossier.checked_against:
             self._by_model(critic)
         usage = self._before.usage + self.consultant.usage()
