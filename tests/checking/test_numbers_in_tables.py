@@ -147,3 +147,8 @@ def test_a_pdf_tables_period_is_that_of_the_line_above_it_and_not_of_the_pages_t
         f"{period}の当期純利益は12億6,900万円だった。", [corpus / "documents/ja/earnings-table.pdf"]
     )
     assert result.claims[-1].status == status
+
+
+def test_a_table_that_shares_only_a_digit_with_the_draft_says_nothing():
+    draft = "その後«１年間»継続勤務するごとに、当該１年間において休暇を与える。"
+    assert claim_on(draft, t_csv="first,second\n1,5\n2,6\n").reason == "not-found"

@@ -136,9 +136,8 @@ class Fetcher:
             if isinstance(member, Unavailable):
                 yield replace(member, source=retrieval.asked, url=retrieval.asked)
             elif member[0] == retrieval.filename:
-                yield self.reader.read(
-                    Original(retrieval.asked, member[1], None), Origin.DOWNLOADED, retrieval, described
-                )
+                original = Original(retrieval.asked, member[1], None)
+                yield _own_title(self.reader.read(original, Origin.DOWNLOADED, retrieval, described))
             else:
                 if self.project:
                     self.project.keep_source(
@@ -169,6 +168,13 @@ def _key(url: str) -> str:
 def _sorted_out(found: list[Document | Unavailable]) -> Gathered:
     documents = tuple(each for each in found if isinstance(each, Document))
     return Gathered(documents, tuple(each for each in found if isinstance(each, Unavailable)))
+
+
+def _own_title(read: Document | Unavailable) -> Document | Unavailable:
+    """A title that came without authors is a web search's guess, or a link's words."""
+    if isinstance(read, Unavailable) or not read.title or read.described.authors or read.described.doi:
+        return read
+    return replace(read, described=replace(read.described, title=read.title))
 
 
 def _is_abstract(got: Gathered) -> bool:

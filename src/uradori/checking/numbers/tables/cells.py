@@ -47,7 +47,7 @@ def _in_grid(assertion: Assertion, source: Source, grid: Grid) -> Verdict | None
     cells = [
         _Cell(lookup, candidate, objection(assertion, candidate) or left_over(assertion, lookup, candidate))
         for lookup in lookups(assertion, source, grid)
-        if (candidate := _value(assertion, lookup))
+        if (candidate := _value(assertion, lookup)) and not _shares_only_digits(assertion, candidate)
     ]
     standing = [cell for cell in cells if not cell.objection]
     reasons = [agrees(assertion, cell.candidate) for cell in standing]
@@ -90,6 +90,14 @@ def _value(assertion: Assertion, lookup: Lookup) -> Candidate | None:
         )
 
     return max(candidates, key=likeness)
+
+
+def _shares_only_digits(assertion: Assertion, candidate: Candidate) -> bool:
+    """A 1 in the draft and a row labelled 1 are chance, unless a word or a year is shared too."""
+    words = [cue.word for cue in assertion.cues if cue.word.part not in (Part.NUMBER, Part.LIGHT)]
+    terms = dict(candidate.surroundings.terms) | dict(candidate.terms) | candidate.source.name_keys
+    is_dated = any(date.when and date.when.year for date in candidate.dates)
+    return bool(words) and not is_dated and not any(strength(word, terms) for word in words)
 
 
 def _accuses(assertion: Assertion, cell: _Cell) -> bool:
