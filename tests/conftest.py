@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import socket
 from pathlib import Path
 from typing import NamedTuple
@@ -63,6 +64,17 @@ def site(monkeypatch, fresh_home, pauses):
         monkeypatch.setenv(f"URADORI_{name.upper()}_URL", f"{site.url}/{name}")
     yield site
     site.close()
+
+
+@pytest.fixture
+def needs():
+    """Skips a test for want of a program, except in CI."""
+
+    def needs(program):
+        if not shutil.which(program):
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed.")
+
+    return needs
 
 
 @pytest.fixture(scope="session")

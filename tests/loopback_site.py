@@ -72,9 +72,9 @@ class _Handler(BaseHTTPRequestHandler):
             for name, value in ({"Content-Type": kind} | length | (given or {})).items():
                 self.send_header(name, value)
             self.end_headers()
-            self.wfile.writelines([body] if isinstance(body, bytes) else body)
+            self.wfile.writelines([] if self.command == "HEAD" else [body] if isinstance(body, bytes) else body)
 
-    do_POST = do_GET
+    do_POST = do_HEAD = do_GET
 
     def log_message(self, *_):
         pass

@@ -1,6 +1,6 @@
 """The public Python names, which `uradori` hands out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -18,6 +18,10 @@ from uradori.evidence.results import CheckResult
 from uradori.record.project import Project
 
 if TYPE_CHECKING:
+    from uradori.lab.bench import Bench
+    from uradori.lab.cells import Cell
+    from uradori.lab.run import Ran
+    from uradori.record.artifacts import Version
     from uradori.research.result import Result
 
 __all__ = [
@@ -61,6 +65,7 @@ class OpenProject:
 
     def __init__(self, record: Project) -> None:
         self._record = record
+        self._bench: Bench | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -69,7 +74,46 @@ class OpenProject:
         self.close()
 
     def close(self) -> None:
+        if self._bench:
+            self._bench.close()
         self._record.close()
+
+    def run(
+        self, file: str | PathLike[str], args: Sequence[str] = (), *, save: Sequence[str] = (), env: str | None = None
+    ) -> "Ran":
+        """Runs a script or a notebook in the current folder, and saves what it writes."""
+        from uradori.lab.run import Options, run
+
+        if self._bench and fspath(file).lower().endswith(".ipynb"):
+            self._bench.close()
+            self._bench = None
+        return run(
+            self._record, Path(file), args, Options(save=(save,) if isinstance(save, str) else tuple(save), env=env)
+        )
+
+    def execute(self, code: str, language: str = "python", *, env: str | None = None, sandbox: bool = False) -> "Cell":
+        """Runs one cell in the session's kernel, in the current folder. A failure is in `status`, and is not raised."""
+        from uradori.lab.bench import Bench
+        from uradori.lab.sandbox import Sandbox
+
+        self._bench = self._bench or Bench(self._record, Path.cwd())
+        return self._bench.execute(code, language.lower(), env=env, sandbox=Sandbox() if sandbox else None)
+
+    def interrupt(self) -> None:
+        """Stops the running cell, from another thread. The kernel keeps its state."""
+        if self._bench:
+            self._bench.interrupt()
+
+    def restart(self) -> None:
+        if self._bench:
+            self._bench.restart()
+
+    def save(self, file: str | PathLike[str]) -> "Version":
+        """Saves a file of the current folder, with its provenance if the session's code wrote it."""
+        from uradori.lab.cells import session_log
+        from uradori.lab.provenance import save_file
+
+        return save_file(self._record, Path.cwd().resolve(), Path(file), session_log(self._record))
 
     def dig(
         self,

@@ -15,16 +15,37 @@ from uradori.cli.artifacts import artifacts
 from uradori.cli.check import check
 from uradori.cli.dig import dig
 from uradori.cli.doctor import doctor
+from uradori.cli.env import env
 from uradori.cli.export import export
 from uradori.cli.jobs import jobs
 from uradori.cli.look import look
 from uradori.cli.output import Exit, fail, prepare_streams
+from uradori.cli.projects import projects, sessions
+from uradori.cli.provenance import provenance, rerun
 from uradori.cli.report import report
+from uradori.cli.running import run_file, save
 from uradori.cli.sources import sources
 
 
 @click.group(
-    commands=[artifacts, check, dig, doctor, export, jobs, look, report, sources],
+    commands=[
+        check,
+        look,
+        dig,
+        jobs,
+        report,
+        export,
+        run_file,
+        save,
+        provenance,
+        rerun,
+        env,
+        artifacts,
+        sources,
+        sessions,
+        projects,
+        doctor,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="uradori", message="%(prog)s %(version)s")

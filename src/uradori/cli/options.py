@@ -50,6 +50,13 @@ from_option = click.option(
 )
 
 
+positive = click.FloatRange(0, min_open=True)
+seconds_option = click.option("--max-seconds", "seconds", type=positive, metavar="N", help="Cap on a script or a cell.")
+memory_option = click.option(
+    "--max-memory", "megabytes", type=positive, metavar="MB", help="Default: 3/4 of the machine's."
+)
+
+
 def shared_options(command: Callable[..., object]) -> Callable[..., object]:
     """Adds the shared options to a command, which gets them as its first argument."""
 

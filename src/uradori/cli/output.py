@@ -4,7 +4,7 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any
 
@@ -40,6 +40,12 @@ def styled(text: str, **style: Any) -> str:
     """One inert line. Everything that came from a file or a model is shown through this or `inert`."""
     line = inert(re.sub(r"\s*[\r\n]\s*", " ", text))
     return click.style(line, **style) if style and line and not os.environ.get("NO_COLOR") else line
+
+
+def section(title: str, items: Sequence[str]) -> Iterator[str]:
+    yield ""
+    yield styled(title, bold=True) + (":" if items else ": none")
+    yield from (f"  {styled(item)}" for item in items)
 
 
 def show(lines: Iterable[str]) -> None:

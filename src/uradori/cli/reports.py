@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from uradori.cli.output import inert, styled
+from uradori.cli.output import inert, section, styled
 from uradori.core.claims import Claim, Evidence, Kind, Status, Unavailable
 from uradori.evidence.dossiers import Disagreement, Level, Objection, items_of
 from uradori.evidence.gathering import explained
@@ -41,7 +41,7 @@ def check_report(results: Sequence[CheckResult]) -> Iterator[str]:
         "Notes": [note for result in results for note in result.notes],
     }.items():
         if lines:
-            yield from _section(title, list(dict.fromkeys(lines)))
+            yield from section(title, list(dict.fromkeys(lines)))
 
 
 def _change(change: Change) -> str:
@@ -67,13 +67,13 @@ def result_report(result: "Result") -> Iterator[str]:
     yield from _doubts(result, Objection, titles["objections"], trust.no_objections(result, said))
     if is_report:
         yield from _doubts(result, Disagreement, titles["disagreements"], "none found")
-    yield from _section("Sources", [f"[{n}] {_source(source)}" for n, source in enumerate(result.sources, 1)])
+    yield from section("Sources", [f"[{n}] {_source(source)}" for n, source in enumerate(result.sources, 1)])
     if is_report and (others := [each for each in result.consulted if each not in result.sources]):
-        yield from _section("Also in hand", list(map(_source, others)))
-    yield from _section(titles["unavailable"], _unavailable(result.unavailable))
-    yield from _section(titles["not_read"], list(trust.not_read(result, said, _MOST_NAMED)))
+        yield from section("Also in hand", list(map(_source, others)))
+    yield from section(titles["unavailable"], _unavailable(result.unavailable))
+    yield from section(titles["not_read"], list(trust.not_read(result, said, _MOST_NAMED)))
     if result.notes:
-        yield from _section("Notes", result.notes)
+        yield from section("Notes", result.notes)
     yield ""
     yield from (styled(f"{name}: {value}") for name, value in trust.making(result, said).items())
     yield styled(f"Saved as {result.artifact.name}@{result.artifact.version}")
@@ -83,9 +83,9 @@ def result_report(result: "Result") -> Iterator[str]:
 def look_report(look: "Look") -> Iterator[str]:
     yield inert(look.answer.strip())
     if look.unavailable:
-        yield from _section("Could not be read", _unavailable(look.unavailable))
+        yield from section("Could not be read", _unavailable(look.unavailable))
     if look.notes:
-        yield from _section("Notes", look.notes)
+        yield from section("Notes", look.notes)
     yield from ("", "For an answer that is checked against the originals:", f"  {styled(look.suggestion)}")
 
 
@@ -171,6 +171,8 @@ def _evidence(evidence: Sequence[Evidence], status: Status) -> Iterator[str]:
     for each in evidence:
         yield f"    source  {_highlighted(source_words(each, _REACH), status)}"
         yield f"            {_where(each)}"
+        if each.code:
+            yield f"    code    {styled(each.code[: 2 * _REACH])}"
 
 
 def _grounds(claim: Claim) -> Iterator[str]:
@@ -186,12 +188,6 @@ def _where(evidence: Evidence) -> str:
 def _highlighted(shown: Excerpt, status: Status) -> str:
     found = styled(shown.found, fg=_COLOURS[status], bold=True, underline=True)
     return styled(shown.before) + found + styled(shown.after)
-
-
-def _section(title: str, items: Sequence[str]) -> Iterator[str]:
-    yield ""
-    yield styled(title, bold=True) + (":" if items else ": none")
-    yield from (f"  {styled(item)}" for item in items)
 
 
 def _unavailable(sources: Sequence[Unavailable]) -> list[str]:

@@ -106,6 +106,7 @@ class Evidence:
     url: str = ""  # where it was downloaded
     abstract_only: bool = False
     repeats: str = ""  # whose word the source only passes on here
+    code: str = ""  # that printed or wrote it
 
 
 @dataclass(frozen=True, slots=True)

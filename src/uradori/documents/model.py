@@ -160,6 +160,7 @@ class Document:
     addresses: tuple[str, ...] = field(default=(), repr=False)  # its own URLs and DOI, when its metadata says
     described: Description = field(default=Description(), repr=False)  # by whoever led to it; no part of the parse
     retrieval: Retrieval | None = field(default=None, repr=False)  # no part of the parse
+    code: str = field(default="", repr=False)  # that printed or wrote it; no part of the parse
     pages: tuple[Span, ...] = field(default=(), repr=False)
     blocks: tuple[Block, ...] = field(default=(), repr=False)
     tables: tuple[Table, ...] = field(default=(), repr=False)  # a PDF's come from `layout`

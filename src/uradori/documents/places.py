@@ -41,11 +41,12 @@ def evidence_at(document: Document, found: Span, around: Span, label: str = "") 
         excerpt_start=start,
         origin=document.origin,
         parser=document.parser,
-        place=place_of(document, found.start),
+        place="" if document.code and document.format == "markdown" else place_of(document, found.start),
         label=label,
         publisher=description.publisher or description.container,
         date=description.date,
         url=retrieval.url if retrieval else "",
+        code=document.code,
         abstract_only=bool(retrieval and retrieval.abstract_only),
     )
 

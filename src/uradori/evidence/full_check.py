@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from uradori.checking.check import claims_of, is_copy, read_draft
 from uradori.core import settings, shapes
@@ -24,6 +25,9 @@ from uradori.evidence.results import CheckResult, check_json, marked
 from uradori.record.artifacts import Author, Version
 from uradori.record.project import Project
 
+if TYPE_CHECKING:
+    from uradori.evidence.executed import Executed
+
 _PAGES_NAMED = 10
 
 
@@ -42,10 +46,11 @@ def full_check(
     if refresh and settings.is_offline(offline):
         raise UradoriError("A refresh downloads the sources anew, which cannot be done offline. Drop one of the two.")
     sources = list(sources)
+    outputs = _outputs_for(drafts[0], project)
 
     def run(fetcher: Fetcher) -> list[CheckResult]:
         gathered = gather(sources, project, progress, keep=keep, fetcher=fetcher, about=drafts[0].document.text)
-        return [_check(draft, drafts, gathered, not sources, project, fetcher, progress) for draft in drafts]
+        return [_check(draft, drafts, gathered, not sources, outputs, project, fetcher, progress) for draft in drafts]
 
     record = project or downloads
     if not refresh:
@@ -58,6 +63,7 @@ def _check(
     drafts: Sequence[Draft],
     gathered: Gathered,
     as_before: bool,
+    outputs: "Executed | None",
     project: Project | None,
     fetcher: Fetcher,
     progress: Progress,
@@ -70,6 +76,9 @@ def _check(
         gathered = anew(kept, fetcher, progress) if fetcher.fresh else Gathered(tuple(kept))
     own = {each.document.sha256 for each in drafts if each.data}
     given = tuple(document for document in gathered.documents if document.sha256 not in own)
+    # A file that the session's code wrote is worth what that code is, even when it is given by name.
+    trusted = [each for each in given if not (outputs and each.sha256 in outputs.written)]
+    trusted += [each for each in outputs.current if each.sha256 not in own] if outputs else []
     bibliographies, unread = read_bibliographies(draft.bibliographies)
     unavailable, documents = gathered.unavailable + unread, given
     if dossier:
@@ -77,13 +86,27 @@ def _check(
         claims = answer_claims(draft.document, dossier.answer, given, dossier.withheld, progress)
     else:
         texts = list(bibliographies.values())
-        read = read_draft(draft.document, given, unavailable, texts)
+        read = read_draft(draft.document, trusted, unavailable, texts)
         lookups, missing = look_up_cited(read, fetcher, progress)
-        read = read_draft(draft.document, given, unavailable, texts, lookups) if lookups else read
+        read = read_draft(draft.document, trusted, unavailable, texts, lookups) if lookups else read
         claims, unavailable = claims_of(read, progress), tuple(dict.fromkeys([*unavailable, *missing]))
-        documents = tuple(dict.fromkeys([*given, *(each for found in lookups.values() for each in found.documents)]))
+        claims = outputs.explained(claims, draft.document) if outputs else claims
+        shown = outputs.shown_in(claims) if outputs else []
+        documents = tuple(
+            dict.fromkeys([*given, *shown, *(each for found in lookups.values() for each in found.documents)])
+        )
     notes = (*_notes(drafts, documents), *_copies(drafts, gathered.documents), *_ages(fetcher, documents))
     return CheckResult(claims, unavailable, draft.document, documents, notes, given)
+
+
+def _outputs_for(draft: Draft, project: Project | None) -> "Executed | None":
+    """Those of the draft's own session."""
+    project = project.in_session(draft.version.session) if project and draft.version else project
+    if project is None or not project.has_executions():
+        return None
+    from uradori.evidence.executed import executed
+
+    return executed(project)
 
 
 def _last_given(project: Project, version: Version) -> list[Source]:
@@ -101,6 +124,9 @@ def save_check(project: Project, draft: Draft, result: CheckResult) -> tuple[Ver
     """The draft's version, and that of the result, which names the draft and the sources as its inputs."""
     name = _artifact_name(Path(draft.document.name))
     version = draft.version or project.save_artifact(name, draft.data, author=Author.PERSON)
+    for output in result.sources:
+        if output.origin is Origin.EXECUTED and output.format == "markdown":
+            project.keep_source(output.name, output.text.encode(), origin=Origin.EXECUTED)
     project.add_event(version, "check", {"sources": [asdict(Source.of(source)) for source in result.given]})
     inputs = [(version.name, version.sha256), *((source.name, source.sha256) for source in result.sources)]
     content = json.dumps(marked(check_json(result)), ensure_ascii=False, indent=2).encode("utf-8", "backslashreplace")

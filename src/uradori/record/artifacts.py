@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import PurePosixPath, PureWindowsPath
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import apsw
 
@@ -28,6 +28,7 @@ class Author(StrEnum):
     PERSON = "person"
     MODEL = "model"
     PROGRAM = "program"  # this product
+    CODE = "code"  # that really ran
 
 
 class Version(NamedTuple):
@@ -54,6 +55,8 @@ def save(
         digests = {part: batch.add_json(parts[part]) if parts.get(part) else None for part in PARTS}
         with batch.committing() as db:
             _append(db, _artifact_id(db, scope.session_id(db), name), row | digests)
+            read = cast(list[dict[str, str]], parts.get("inputs") or [])
+            db.executemany("INSERT OR IGNORE INTO uses VALUES (?, ?)", [(row["id"], each["sha256"]) for each in read])
     return _select(store, scope, "versions.id = ?", row["id"])[0]
 
 
@@ -88,6 +91,25 @@ def resolve(store: Store, scope: Scope, ref: str) -> Version:
         if version.version == int(numbered[2]):
             return version
     raise UradoriError(f"{numbered[1]} has no version {numbered[2]}. Its newest is {versions[-1].version}.")
+
+
+def with_content(store: Store, scope: Scope, sha256: str) -> list[Version]:
+    return _select(store, scope, "content = ?", sha256)
+
+
+def made_from(store: Store, scope: Scope, sha256: str) -> list[Version]:
+    return _select(store, scope, "versions.id IN (SELECT reader FROM uses WHERE sha256 = ?)", sha256)
+
+
+def rename(store: Store, version: Version, name: str) -> None:
+    with store.writing() as batch:
+        event = batch.add_json({"from": version.name, "to": _relative(name)})
+        with batch.committing() as db:
+            query = "UPDATE OR IGNORE artifacts SET name = ? WHERE id = (SELECT artifact FROM versions WHERE id = ?)"
+            db.execute(query, (_relative(name), version.id))
+            if not db.changes():
+                raise UradoriError(f"Session {version.session} already has an artifact named {name}. Choose another.")
+            db.execute("INSERT INTO events VALUES (?, ?, 'renamed', ?, ?)", (new_id(), version.id, event, now()))
 
 
 def parts_of(store: Store, version: Version) -> dict[str, object]:

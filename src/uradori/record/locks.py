@@ -22,7 +22,7 @@ def locked(folder: Path, *, exclusive: bool = False) -> Iterator[None]:
 
 
 @contextmanager
-def owning(folder: Path, job: str) -> Iterator[None]:
+def owning(folder: Path, job: str, when_busy: str = "") -> Iterator[None]:
     (folder / "owners").mkdir(exist_ok=True)
     with closing(apsw.Connection(str(folder / "owners" / job))) as lock:
         lock.set_busy_timeout(_GLANCE_MS)
@@ -30,7 +30,7 @@ def owning(folder: Path, job: str) -> Iterator[None]:
             lock.execute("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE").fetchall()
         except apsw.BusyError:
             raise UradoriError(
-                f"Another process is at work on {job[:8]}. See `uradori jobs follow {job[:8]}`."
+                when_busy or f"Another process is at work on {job[:8]}. See `uradori jobs follow {job[:8]}`."
             ) from None
         yield
 

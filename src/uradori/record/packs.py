@@ -23,17 +23,20 @@ class PackWriter:
 
     def __init__(self, folder: Path) -> None:
         self._name = new_id()
-        self._path = _path_of(folder, self._name)
+        self._path = path_of(folder, self._name)
         self._temporary = folder / "tmp" / self._name
         self._file: BinaryIO | None = None
         self._compressor = zstandard.ZstdCompressor()
 
     def append(self, chunk: memoryview) -> Place:
+        return self.append_frame(self._compressor.compress(chunk))
+
+    def append_frame(self, frame: bytes) -> Place:
         if self._file is None:
             self._temporary.parent.mkdir(exist_ok=True)
             self._file = self._temporary.open("xb")
         start = self._file.tell()
-        return Place(self._name, start, self._file.write(self._compressor.compress(chunk)))
+        return Place(self._name, start, self._file.write(frame))
 
     def seal(self) -> None:
         if self._file is None:
@@ -82,11 +85,15 @@ class PackReader:
     def _open(self, pack: str) -> BinaryIO:
         if self._file is None or pack != self._pack:
             self.close()
-            self._pack, self._file = pack, _path_of(self._folder, pack).open("rb")
+            self._pack, self._file = pack, path_of(self._folder, pack).open("rb")
         return self._file
 
 
-def _path_of(folder: Path, pack: str) -> Path:
+def pack_paths(folder: Path) -> list[Path]:
+    return list(folder.glob("packs/*/*"))
+
+
+def path_of(folder: Path, pack: str) -> Path:
     return folder / "packs" / pack[:2] / pack
 
 

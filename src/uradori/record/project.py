@@ -6,15 +6,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, BinaryIO, Self
 
 from uradori.core import settings
 from uradori.core.claims import Origin
-from uradori.record import answers, artifacts, events, jobs, locks, sources
+from uradori.record import answers, artifacts, deletion, events, executions, jobs, locks, sessions, sources
 from uradori.record.artifacts import Author, Version
 from uradori.record.blobs import Content
 from uradori.record.jobs import Job
-from uradori.record.sessions import Scope
+from uradori.record.sessions import Scope, Session
 from uradori.record.sources import ParseKey, Source
 from uradori.record.store import Store
 
@@ -51,6 +51,24 @@ class Project:
         other = copy.copy(self)
         other._scope = replace(self._scope, session=session)
         return other
+
+    def twin(self) -> Self:
+        """The same project and session over a connection of its own, for another thread."""
+        other = copy.copy(self)
+        other._store = Store(self.folder)
+        return other
+
+    def session(self) -> Session:
+        return sessions.current(self._store, self._scope)
+
+    def sessions(self) -> list[Session]:
+        return sessions.listed(self._store, self._scope)
+
+    def projects(self) -> list[str]:
+        return sessions.projects(self._store)
+
+    def holds(self, sha256: str) -> bool:
+        return self._store.holds(sha256)
 
     def read(self, sha256: str) -> bytes:
         return self._store.read(sha256)
@@ -95,6 +113,20 @@ class Project:
         parts = {"inputs": [{"path": path, "sha256": sha256} for path, sha256 in inputs], "messages": messages}
         return artifacts.save(self._store, self._scope, name, content, Author(author), parts)
 
+    def save_version(self, name: str, content: Content, author: Author, parts: Mapping[str, object]) -> Version:
+        """Adds a version with any of the parts that `parts` gives back."""
+        return artifacts.save(self._store, self._scope, name, content, author, parts)
+
+    def rename(self, version: Version, name: str) -> None:
+        artifacts.rename(self._store, version, name)
+
+    def with_content(self, sha256: str) -> list[Version]:
+        return artifacts.with_content(self._store, self._scope, sha256)
+
+    def made_from(self, sha256: str) -> list[Version]:
+        """The versions that have these bytes among their inputs."""
+        return artifacts.made_from(self._store, self._scope, sha256)
+
     def artifacts(self) -> list[Version]:
         return artifacts.latest(self._store, self._scope)
 
@@ -117,6 +149,40 @@ class Project:
 
     def is_generated(self, sha256: str) -> bool:
         return artifacts.is_generated(self._store, sha256)
+
+    def begin_execution(self, id: str, data: Mapping[str, object], environment: Mapping[str, object]) -> None:
+        executions.begin(self._store, self._scope, id, data, environment)
+
+    def end_execution(self, id: str, data: Mapping[str, object], environment: Mapping[str, object]) -> None:
+        executions.end(self._store, id, data, environment)
+
+    def keep_input(self, execution: str, content: BinaryIO) -> str:
+        return executions.keep_input(self._store, execution, content)
+
+    def executions(self) -> list[dict[str, Any]]:
+        """The session's, oldest first."""
+        return executions.listed(self._store, self._scope)
+
+    def has_executions(self) -> bool:
+        return bool(executions.listed(self._store, self._scope, most=1))
+
+    def environment_of(self, execution: str) -> dict[str, Any]:
+        return executions.environment_of(self._store, execution)
+
+    def executions_beside(self, execution: str) -> list[int | None]:
+        return executions.beside(self._store, execution)
+
+    def holders(self, sha256: str) -> list[str]:
+        return deletion.holders(self._store, sha256)
+
+    def delete_artifact(self, version: Version) -> int:
+        return deletion.delete_artifact(self._store, version)
+
+    def delete_session(self, session: Session) -> int:
+        return deletion.delete_session(self._store, session.id)
+
+    def delete(self) -> int:
+        return deletion.delete_project(self._store, self._scope.project)
 
     def start_job(self, kind: str, request: Mapping[str, object]) -> str:
         return jobs.start(self._store, self._scope, kind, request)
@@ -145,9 +211,9 @@ class Project:
     def jobs(self, kind: str) -> list[Job]:
         return jobs.listed(self._store, self._scope, kind)
 
-    def owning(self, job: str) -> AbstractContextManager[None]:
-        """Raises if another process owns the job."""
-        return locks.owning(self._store.folder, job)
+    def owning(self, job: str, when_busy: str = "") -> AbstractContextManager[None]:
+        """Raises if another process owns the job or the session."""
+        return locks.owning(self._store.folder, job, when_busy)
 
     def is_owned(self, job: str) -> bool:
         return locks.is_owned(self._store.folder, job)

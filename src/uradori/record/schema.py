@@ -28,6 +28,7 @@ MIGRATIONS = (
         name TEXT NOT NULL,
         folder TEXT,  -- the working folder on this machine whose commands use it
         created TEXT NOT NULL,
+        deleted TEXT,  -- its row stays, for its artifacts do
         UNIQUE (project, name),
         UNIQUE (project, folder)
     ) STRICT;
@@ -96,6 +97,26 @@ MIGRATIONS = (
         created TEXT NOT NULL
     ) STRICT;
     CREATE INDEX answers_by_question ON answers (project, kind, asked);
+
+    -- A session's notebook: each cell or script that ran, whatever came of it.
+    CREATE TABLE executions (
+        id TEXT PRIMARY KEY,
+        session TEXT NOT NULL REFERENCES sessions,
+        data TEXT NOT NULL REFERENCES blobs,
+        environment TEXT NOT NULL REFERENCES blobs,
+        process INTEGER NOT NULL,
+        created TEXT NOT NULL,
+        ended TEXT
+    ) STRICT;
+    CREATE INDEX executions_by_session ON executions (session);
+
+    -- What a version or an execution read. It holds the bytes, unless they were recorded by hash alone.
+    CREATE TABLE uses (
+        reader TEXT NOT NULL,
+        sha256 TEXT NOT NULL,
+        PRIMARY KEY (reader, sha256)
+    ) STRICT, WITHOUT ROWID;
+    CREATE INDEX uses_by_content ON uses (sha256);
 
     CREATE TABLE jobs (
         id TEXT PRIMARY KEY,

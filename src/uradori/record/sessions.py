@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 import apsw
 
@@ -40,11 +41,36 @@ class Scope:
         folder = None if self.session else self.folder
         query = "SELECT id FROM sessions WHERE project = ? AND (name = ? OR folder = ?)"
         if found := db.execute(query, (project, self.session, folder)).get:
+            db.execute("UPDATE sessions SET deleted = NULL WHERE id = ? AND deleted IS NOT NULL", (found,))
             return str(found)
         taken = {name for (name,) in db.execute("SELECT name FROM sessions WHERE project = ?", (project,))}
         session, name = new_id(), self.session or _free_name(Path(self.folder).name or "root", taken)
-        db.execute("INSERT INTO sessions VALUES (?, ?, ?, ?, ?)", (session, project, name, folder, now()))
+        db.execute("INSERT INTO sessions VALUES (?, ?, ?, ?, ?, NULL)", (session, project, name, folder, now()))
         return session
+
+
+class Session(NamedTuple):
+    name: str
+    id: str
+    folder: str | None
+    created: str
+
+
+def current(store: Store, scope: Scope) -> Session:
+    """Unlike looking, this makes the session."""
+    with store.writing() as batch, batch.committing() as db:
+        session = scope.session_id(db)
+    return Session(*store.rows("SELECT name, id, folder, created FROM sessions WHERE id = ?", session)[0])
+
+
+def listed(store: Store, scope: Scope) -> list[Session]:
+    query = """SELECT s.name, s.id, folder, s.created FROM sessions s JOIN projects p ON p.id = project
+        WHERE p.name = ? AND deleted IS NULL ORDER BY s.rowid"""
+    return [Session(*row) for row in store.rows(query, scope.project)]
+
+
+def projects(store: Store) -> list[str]:
+    return [name for (name,) in store.rows("SELECT name FROM projects ORDER BY rowid")]
 
 
 def _free_name(wanted: str, taken: set[str]) -> str:

@@ -7,6 +7,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+import apsw
+
 from uradori.record import database
 from uradori.record.blobs import Batch, read_blob
 from uradori.record.errors import explained
@@ -32,6 +34,15 @@ class Store:
     def writing(self) -> Iterator[Batch]:
         with explained(self.folder), locked(self.folder), closing(Batch(self._db, self.folder)) as batch:
             yield batch
+
+    @contextmanager
+    def alone(self) -> Iterator[apsw.Connection]:
+        """For work that changes the layout under readers and writers."""
+        with explained(self.folder), locked(self.folder, exclusive=True):
+            yield self._db
+
+    def holds(self, sha256: str) -> bool:
+        return bool(self.rows("SELECT 1 FROM blobs WHERE sha256 = ?", sha256))
 
     def stream(self, sha256: str) -> Iterator[bytes]:
         with explained(self.folder), locked(self.folder):

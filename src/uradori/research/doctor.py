@@ -9,6 +9,7 @@ from uradori.core import settings
 from uradori.core.claims import Unavailable
 from uradori.core.errors import UradoriError
 from uradori.documents import ocr
+from uradori.lab import sandbox
 from uradori.llm.exchange import Model, Request
 from uradori.research import prompting
 from uradori.research.dig import models
@@ -56,6 +57,7 @@ def diagnose(model: str | None, reviewer: str | None, open_record: Callable[[], 
     return [
         *found,
         _tried("local", "data folder", open_record),
+        Diagnosis("local", "sandbox", "not-set-up" if sandbox.why_unavailable() else "ok", sandbox.why_unavailable()),
         replace(scans, status="ok", message="") if ocr.available() else scans,
     ]
 

@@ -1,0 +1,1 @@
+"""Two versions of a file: how they differ, and whether that matters."""

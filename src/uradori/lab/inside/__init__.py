@@ -1,0 +1,1 @@
+"""Programs that run in another process, most in the user's own interpreter. They import nothing of uradori's."""

@@ -1,0 +1,73 @@
+"""All that the record says of one version: its five parts, what made it, what used it, and whether it is stale."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from uradori.lab.cells import Cell, File, cell_json
+from uradori.lab.code.slicing import script_of
+from uradori.lab.environments.model import Environment
+from uradori.lab.provenance import environment_of, log_of, maker_of
+from uradori.lab.staleness import Staleness
+from uradori.record.artifacts import Version
+from uradori.record.project import Project
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Provenance:
+    artifact: Version
+    messages: list[dict[str, Any]]
+    code: str
+    execution_log: list[Cell]
+    environment: Environment | None
+    review: list[dict[str, Any]]
+    inputs: list[File]
+    capture: str  # "complete" or "partial"
+    capture_gaps: list[str]
+    made_from: list[str]  # the versions among its inputs
+    used_by: list[str]
+    stale: list[str]  # why, if it is
+    reruns: list[dict[str, Any]]
+
+
+def provenance_of(project: Project, version: Version) -> Provenance:
+    parts, log = project.parts(version), log_of(project, version)
+    inputs = [File(each["path"], each["sha256"], project.holds(each["sha256"])) for each in parts.get("inputs", ())]
+    gaps = list(dict.fromkeys(gap for cell in log for gap in cell.gaps)) if log else ["No code that ran here made it."]
+    makers = (maker_of(project, each, log[0].started if log else version.created) for each in inputs)
+    return Provenance(
+        artifact=version,
+        messages=parts.get("messages", []),
+        code=script_of(log) if log else "",
+        execution_log=log,
+        environment=environment_of(project, version),
+        review=project.events(version, "review"),
+        inputs=inputs,
+        capture="partial" if gaps else "complete",
+        capture_gaps=gaps,
+        made_from=[each.ref for each in makers if each and each.id != version.id],
+        used_by=[each.ref for each in dependants(project, [version])],
+        stale=Staleness(project).of(log),
+        reruns=project.events(version, "rerun"),
+    )
+
+
+def dependants(project: Project, versions: list[Version]) -> list[Version]:
+    found = (
+        user for version in versions for user in project.made_from(version.sha256) if user.created >= version.created
+    )
+    return [each for each in dict.fromkeys(found) if each not in versions]
+
+
+def stale_artifacts(project: Project) -> dict[Version, list[str]]:
+    staleness = Staleness(project)
+    return {version: why for version in project.artifacts() if (why := staleness.of(log_of(project, version)))}
+
+
+def provenance_json(provenance: Provenance) -> dict[str, Any]:
+    shape = asdict(provenance)
+    shape["execution_log"] = list(map(cell_json, provenance.execution_log))
+    if environment := shape["environment"]:
+        shape["environment"] = {
+            name: environment[name] for name in ("name", "language", "version", "packages", "installed")
+        }
+    return shape | {"artifact": provenance.artifact._asdict()}
