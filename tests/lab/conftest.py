@@ -8,7 +8,8 @@ import pytest
 from uradori.lab.bench import Bench
 from uradori.record.project import Project
 
-BIRDS = "species,body_mass_g,year\nAdelie,3700,2007\nAdelie,3810,2008\nGentoo,5080,2007\nGentoo,5230,2009\nGentoo,4990,2009\n"
+BIRDS = "species,body_mass_g,year\nAdelie,3700,2007\nAdelie,3810,2008\n"
+BIRDS += "Gentoo,5080,2007\nGentoo,5230,2009\nGentoo,4990,2009\n"
 
 
 @pytest.fixture(autouse=True)

@@ -126,8 +126,9 @@ def test_deleting_a_project_takes_all_of_it_and_nothing_of_another(save, run, ur
 
 
 def test_corrupt_bytes_are_not_taken_for_a_good_input(run, uradori):
-    run("a.sh", "wc birds.csv > n.txt")
+    Path("data.bin").write_bytes(noise := random.Random(0).randbytes(5000))
+    run("a.sh", "cksum data.bin > n.txt")
     for pack in Path(os.environ["URADORI_DATA_DIR"]).glob("packs/*/*"):
-        pack.write_bytes(pack.read_bytes().replace(b"Adelie", b"Adelia"))
+        pack.write_bytes(pack.read_bytes().replace(noise[100:108], bytes(8)))
     ran = uradori("rerun", "n.txt")
     assert (ran.code, "damaged" in ran.err) == (2, True)

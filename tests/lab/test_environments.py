@@ -127,7 +127,8 @@ def test_so_does_install_packages(bench, provenance, needs):
     needs("Rscript")
     Path("tiny").mkdir()
     Path("tiny/DESCRIPTION").write_text(
-        "Package: tiny\nVersion: 1.0\nTitle: T\nDescription: T.\nLicense: MIT\nAuthor: T\nMaintainer: T <t@example.org>\n"
+        "Package: tiny\nVersion: 1.0\nTitle: T\nDescription: T.\n"
+        "License: MIT\nAuthor: T\nMaintainer: T <t@example.org>\n"
     )
     Path("tiny/NAMESPACE").touch()
     bench.execute("install.packages('tiny', repos = NULL, type = 'source')", "r")

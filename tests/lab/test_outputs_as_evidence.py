@@ -121,7 +121,8 @@ def test_and_a_file_that_a_model_or_literals_wrote_and_code_echoed(run, claim, p
     ("code", "draft"),
     [
         (
-            "import random\nrandom.seed(1)\nprint('Share of heads:', sum(random.random() < 0.5 for _ in range(1000)) / 1000)",
+            "import random\nrandom.seed(1)\n"
+            "print('Share of heads:', sum(random.random() < 0.5 for _ in range(1000)) / 1000)",
             "The share of heads was 0.47.",
         ),
         (

@@ -169,7 +169,8 @@ class Kernel:
                 return stop[0]
 
     def _next(self, request: str) -> dict[str, Any] | None:
-        self._client.shell_channel.get_msgs()
+        while self._client.shell_channel.msg_ready():
+            self._client.get_shell_msg(timeout=0)
         try:
             message: dict[str, Any] = self._client.get_iopub_msg(timeout=_POLL_SECONDS)
         except Empty:
