@@ -83,6 +83,8 @@ def test_r_output_is_read_too(run, claim, needs):
         "if rows: print('accuracy', 0.93)",
         "found = {'n': len(rows), 'half': 0.465}\nprint('accuracy', found['half'] * 2)",
         "def show(name, value): print(name, value)\nshow('rows', len(rows))\nshow('accuracy', 0.93)",
+        "score = lambda data: 31 * 3 / 100\nprint('accuracy', score(rows))",
+        "class M:\n    def __init__(self, data): self.score = 0.93\nprint('accuracy', M(rows).score)",
         "def score(data): return 0.93\nprint('accuracy', score(rows))",
         "class M:\n    def score(self, data): return 31 * 3 / 100\nprint('accuracy', M().score(rows))",
         "total = 0\nfor each in [0.5, 0.43]: total += each\nprint('accuracy', round(total, 2))",
@@ -134,8 +136,8 @@ def test_and_a_file_that_a_model_or_literals_wrote_and_code_echoed(run, claim, p
             "There were 3 Gentoo penguins.",
         ),
         (
-            ROWS + "def main():\n    print('Penguins:', len(rows))\nif __name__ == '__main__':\n    main()",
-            "There were 5 penguins.",
+            ROWS + "def main():\n    print('Penguins weighed:', len(rows))\nif __name__ == '__main__':\n    main()",
+            "5 penguins were weighed.",
         ),
         (
             ROWS
@@ -165,6 +167,6 @@ def test_a_failed_stale_or_superseded_execution_verifies_nothing(run, claim):
 
 
 def test_a_cell_that_ran_again_supersedes_its_first_output(bench, claim):
-    for code in (ROWS, "print('Penguins:', len(rows))", "rows.pop()", "print('Penguins:', len(rows))"):
+    for code in (ROWS, "print('Penguins weighed:', len(rows))", "rows.pop()", "print('Penguins weighed:', len(rows))"):
         bench.execute(code)
-    assert [claim(f"There were {n} penguins.")["status"] for n in (5, 4)] == ["contradicted", "verified"]
+    assert [claim(f"{n} penguins were weighed.")["status"] for n in (5, 4)] == ["contradicted", "verified"]

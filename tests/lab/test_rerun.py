@@ -50,9 +50,7 @@ ANALYSIS_IN_R = [
     "#other <- read.csv('data/other.csv'); hist(df$bill_length_mm)",
     "df$mass_kg <- df$body_mass_g / 1000",
     "#heavy <- df; heavy$mass_kg <- heavy$mass_kg * 2",
-    "pdf('図/mass.pdf')",
-    "plot(df$flipper_length_mm, df$mass_kg)",
-    "invisible(dev.off())",
+    "pdf('図/mass.pdf')\nplot(df$flipper_length_mm, df$mass_kg)\ninvisible(dev.off())",
 ]
 
 
@@ -101,7 +99,7 @@ def test_the_same_plot_in_other_bytes_is_equivalent_and_another_plot_is_not():
     subprocess.run([sys.executable, "-c", TWICE], check=True)
     for kind in ("pdf", "svg", "xlsx", "gz"):
         a, b, c = (Path(f"{name}.{kind}").read_bytes() for name in "abc")
-        assert (a != b, is_equivalent(a, b), is_equivalent(a, c), is_equivalent(a, b[:50])) == (
+        assert (a != b, is_equivalent(a, b), is_equivalent(a, c), is_equivalent(a, b[: len(b) // 2])) == (
             True,
             True,
             False,

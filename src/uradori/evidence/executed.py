@@ -13,11 +13,11 @@ from uradori.core.errors import UradoriError
 from uradori.documents import parse
 from uradori.documents.model import Bar, Barred, Document
 from uradori.lab.cells import Cell, File, session_log
-from uradori.lab.code.slicing import Slicer
+from uradori.lab.code.slicing import Slicer, inputs_of
 from uradori.lab.code.values import typed_places
 from uradori.lab.paths import hash_of
 from uradori.lab.printed import as_markdown
-from uradori.lab.results import Result, Results
+from uradori.lab.results import CODE_ENDINGS, Result, Results
 from uradori.lab.staleness import Staleness
 from uradori.record.project import Project
 
@@ -30,25 +30,26 @@ _LONGEST_CODE = 2000
 @dataclass(slots=True)
 class Executed:
     current: list[Document] = field(default_factory=list)
-    outdated: dict[Document, str] = field(default_factory=dict)  # with why
+    set_aside: dict[Document, str] = field(default_factory=dict)  # wholly typed, or out of date and why
     written: set[str] = field(default_factory=set)  # the hashes of all that its code ever wrote
 
     def explained(self, claims: Sequence[Claim], draft: Document) -> tuple[Claim, ...]:
-        """A number that only an old output gives is not verified, but the reader learns why."""
-        if not self.outdated or all(claim.status is not Status.UNVERIFIED for claim in claims):
+        """A number that only an old or a typed output gives is not verified, but the reader learns why."""
+        if not self.set_aside or all(claim.status is not Status.UNVERIFIED for claim in claims):
             return tuple(claims)
-        why = {(each.name, each.sha256): reason for each, reason in self.outdated.items()}
-        old = {
-            (claim.kind, claim.start, claim.end): replace(claim, reason=Reason.STALE, note=f"{why[key]} Run it again.")
-            for claim in check_draft(draft, [each for each in self.outdated if each.sha256 != draft.sha256])
-            if claim.status is Status.VERIFIED and claim.evidence
-            for key in [(claim.evidence[0].source, claim.evidence[0].sha256)]
-        }
-        return tuple(old.get((c.kind, c.start, c.end), c) if c.status is Status.UNVERIFIED else c for c in claims)
+        why = {(each.name, each.sha256): reason for each, reason in self.set_aside.items()}
+        better = {}
+        for claim in check_draft(draft, [each for each in self.set_aside if each.sha256 != draft.sha256]):
+            if claim.reason is Reason.TYPED_IN_CODE:
+                better[claim.kind, claim.start] = claim
+            elif claim.status is Status.VERIFIED and claim.evidence:
+                note = f"{why[claim.evidence[0].source, claim.evidence[0].sha256]} Run it again."
+                better[claim.kind, claim.start] = replace(claim, reason=Reason.STALE, note=note)
+        return tuple(better.get((c.kind, c.start), c) if c.status is Status.UNVERIFIED else c for c in claims)
 
     def shown_in(self, claims: Sequence[Claim]) -> list[Document]:
         used = {(each.source, each.sha256) for claim in claims for each in claim.evidence}
-        return [each for each in (*self.current, *self.outdated) if (each.name, each.sha256) in used]
+        return [each for each in (*self.current, *self.set_aside) if (each.name, each.sha256) in used]
 
 
 def executed(project: Project) -> Executed:
@@ -64,18 +65,17 @@ def executed(project: Project) -> Executed:
         for run, cells in groupby(sorted(log, key=lambda cell: cell.run), lambda cell: cell.run)
     }
     staleness, superseded = Staleness(project), _Superseded(log, results)
-    stale = {
-        cell.id: staleness.of(slicers[cell.run].slice(cell))
-        for cell in {each.cell.id: each.cell for each in results}.values()
-    }
+    slices = {cell.id: slicers[cell.run].slice(cell) for cell in {each.cell.id: each.cell for each in results}.values()}
     for result in results:
+        cells = slices[result.cell.id]
         with suppress(UradoriError):
             if data := _bytes_of(result, project):
-                document = _document(result, data)
-                why = superseded.why(result) or next(
-                    (f"Since that code ran, {each}." for each in stale[result.cell.id]), ""
-                )
-                found.outdated.update({document: why}) if why else found.current.append(document)
+                document = _document(result, data, cells)
+                why = superseded.why(result) or next((f"Since it ran, {each}." for each in staleness.of(cells)), "")
+                if why or not result.value.is_evidence:
+                    found.set_aside[document] = why
+                else:
+                    found.current.append(document)
     return found
 
 
@@ -127,7 +127,7 @@ def _content(project: Project, cell: Cell, file: File) -> bytes:
     return bytes(data) if hashlib.sha256(data).hexdigest() == file.sha256 else b""
 
 
-def _document(result: Result, data: bytes) -> Document:
+def _document(result: Result, data: bytes, cells: Sequence[Cell]) -> Document:
     document = parse(data, result.file.path if result.file else "output.md")
     is_typed = not result.value.is_evidence
     places = [(0, len(document.text))] if is_typed else typed_places(document.text, result.value.typed)
@@ -141,6 +141,11 @@ def _document(result: Result, data: bytes) -> Document:
         document,
         name=result.file.path if result.file else f"{result.cell.name}{f', line {result.line}' * bool(result.line)}",
         origin=Origin.GENERATED if document.origin is Origin.GENERATED else Origin.EXECUTED,
+        # What was counted in penguins.csv is penguins.
+        title=document.title
+        or " ".join(
+            Path(each.path).stem for each in inputs_of(cells)[:4] if not each.path.lower().endswith(CODE_ENDINGS)
+        ),
         barred=tuple(sorted([*bars, *hidden])),
         code=result.code[:_LONGEST_CODE],
     )

@@ -68,9 +68,13 @@ def _block(lines: list[str], measure: str) -> str:
         return f"{measure}: {lines[0].strip()}" if measure else lines[0]
     if lines and (name := _SERIES.fullmatch(lines[-1])):
         rows = [re.split(r"\s{2,}(?=\S+$)", line) for line in lines[:-1]]
-        index = rows.pop(0)[0] if rows and len(rows[0]) == 1 else ""
-        labels = _filled_down(_columns([row[0] for row in rows]))
-        head = [*[index] * len(labels[0] if labels else []), measure or name[1] or ""]
+        has_head = bool(rows) and not re.fullmatch(f"{_NUMBER}|NaN", rows[0][-1])
+        index = re.split(r"\s{2,}", lines[0].strip()) if has_head else []
+        rows = rows[has_head:]
+        labels = _filled_down(_columns([row[0] for row in rows], gap=2))
+        width = len(labels[0]) if labels else 0
+        measure = " ".join(word for word in measure.split() if word not in index) or name[1] or ""
+        head = [*(index if len(index) == width else [""] * width), measure]
         return _table([head, *([*label, row[-1]] for label, row in zip(labels, rows, strict=True))], "")
     # A title may stand above a table that the same statement printed.
     for top in range(min(3, len(lines))):
@@ -83,7 +87,15 @@ def _rows(lines: list[str]) -> list[list[str]]:
     if all("│" in line for line in lines):
         rows = [[cell.strip() for cell in re.split("[│┆]", line)[1:-1]] for line in lines]
         return [rows[0], *rows[3:]]
-    rows = _columns([line.removesuffix("\\") for line in lines])
+    lines = [line.removesuffix("\\") for line in lines]
+    # pandas leaves two spaces between columns, so a label may hold one. R leaves one.
+    rows = _columns(lines, gap=2)
+    if (
+        any(re.search(rf"\S +{_NUMBER}$", cell) for row in rows[1:] for cell in row)
+        or len(rows[0]) < 2
+        or not re.fullmatch(_NUMBER, rows[-1][-1])
+    ):
+        rows = _columns(lines)
     if len(rows) < 2 or len(rows[0]) < 2 or any(":" in line or " = " in line for line in lines[:1]):
         return []
     if not any(re.fullmatch(_NUMBER, cell) for cell in rows[-1]) or not (
@@ -98,7 +110,7 @@ def _rows(lines: list[str]) -> list[list[str]]:
     return [row[is_numbered:] for row in (head, *body)]
 
 
-def _columns(lines: list[str]) -> list[list[str]]:
+def _columns(lines: list[str], gap: int = 1) -> list[list[str]]:
     """Cut where every line has a space."""
     wide = [
         "".join(
@@ -109,7 +121,7 @@ def _columns(lines: list[str]) -> list[list[str]]:
     ]
     width = max(map(len, wide), default=0)
     mask = "".join(" " if all(line[at : at + 1] in ("", " ") for line in wide) else "x" for at in range(width))
-    spans = [found.span() for found in re.finditer("x+", mask)]
+    spans = [found.span() for found in re.finditer(f"x+(?: {{0,{gap - 1}}}x+)*+", mask)]
     return [[line[start:end].replace("\0", "").strip() for start, end in spans] for line in wide]
 
 

@@ -72,9 +72,10 @@ class PythonValues:
             self._steps += 1
             if self._steps > _MOST_STEPS:
                 raise RecursionError
-            self._place += [node.lineno] * self._is_own[-1]
+            is_on_the_way = self._is_own[-1] and not hasattr(node, "body")
+            self._place += [node.lineno] * is_on_the_way
             self._statement(node)
-            del self._place[len(self._place) - self._is_own[-1] :]
+            del self._place[len(self._place) - is_on_the_way :]
 
     def _statement(self, node: ast.stmt) -> None:
         match node:
@@ -83,8 +84,11 @@ class PythonValues:
                 self._modules |= {each.asname or each.name.partition(".")[0]: origin + each.name for each in node.names}
             case ast.FunctionDef(name):
                 self._functions[name] = node, self._cell
-            case ast.ClassDef(name):
-                self._scopes[-1][name] = UNKNOWN
+            case ast.ClassDef(name, body=body):
+                self._scopes[-1][name] = Value(typed=_distinctive(node))
+                self._functions |= {
+                    f".{each.name}": (each, self._cell) for each in body if isinstance(each, ast.FunctionDef)
+                }
             case ast.Assign(targets, value):
                 self._assign_each(targets, value)
             case ast.AnnAssign(target, _, ast.expr() as value):
@@ -213,7 +217,12 @@ class PythonValues:
                 return self._comprehension(node)
             case ast.BinOp(op=op) | ast.UnaryOp(op=op):
                 return _operated(type(op), self._children(node))
-        return _with_labels(self._children(node))
+        parts = self._children(node)
+        named = tuple(each.constant for each in parts if isinstance(each.constant, str))
+        # Of species == "Gentoo", only Gentoo says what is measured.
+        is_named = isinstance(node, ast.Compare) and named and isinstance(node.ops[0], ast.Eq)
+        negation = ("excluding",) * (isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.NotEq | ast.NotIn))
+        return replace(computed(parts), words=named) if is_named else _with_labels(parts, *negation)
 
     def _children(self, node: ast.AST) -> list[Value]:
         return [self._value(each) for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]
@@ -243,8 +252,14 @@ class PythonValues:
         chain, module = chain_of(call.func), self._modules.get(chain_of(call.func)[0], "")
         last, given = chain[-1], [self._value(each) for each in (*call.args, *call.keywords)]
         if len(chain) == 1 and last in self._functions:
-            return self._enter(call, given)
+            return self._enter(last, call, given)
         owner = [self._value(call.func.value)] if isinstance(call.func, ast.Attribute) else []
+        if owner and not module and f".{last}" in self._functions:
+            return self._enter(f".{last}", call, [*owner, *given])
+        if len(chain) == 1 and any(last in each for each in self._scopes):
+            # A class or a lambda of the code's own may give back whatever is typed in it.
+            own = self._value(call.func)
+            return UNKNOWN if own.is_opaque else side_by_side([own, *given])
         strings = [each.constant for each in (*owner, *given) if isinstance(each.constant, str)]
         if last == "Path" or (last == "open" and any(re.fullmatch("[wax][bt+]*", each) for each in strings)):
             return Value(constant=next(iter(strings), None))
@@ -278,6 +293,8 @@ class PythonValues:
         last = chain[-1]
         if any(each.is_grounded for each in parts) or any("IO" in chain_of(each)[-1] for each in call.args):
             return False
+        if last in ("read", "readline", "readlines") and not module:
+            return False  # it is worth what the open file is
         is_local = module.partition(".")[0] in self._local
         is_fetch = last in ("get", "post", "run", "query")
         return (
@@ -286,14 +303,14 @@ class PythonValues:
             or (last in names("python", "readers") and bool(module or not is_fetch))
         )
 
-    def _enter(self, call: ast.Call, given: list[Value]) -> Value:
-        function, cell = self._functions[chain_of(call.func)[0]]
+    def _enter(self, name: str, call: ast.Call, given: list[Value]) -> Value:
+        (function, cell), unnamed = self._functions[name], len(given) - len(call.keywords)
         if len(self._scopes) > _DEEPEST:
             return UNKNOWN
         parameters = [each.arg for each in (*function.args.posonlyargs, *function.args.args)]
         scope = dict(zip(reversed(parameters), map(self._value, reversed(function.args.defaults)), strict=False))
-        scope |= dict(zip(parameters, given[: len(call.args)], strict=False))
-        scope |= {each.arg or "": value for each, value in zip(call.keywords, given[len(call.args) :], strict=True)}
+        scope |= dict(zip(parameters, given[:unnamed], strict=False))
+        scope |= {each.arg or "": value for each, value in zip(call.keywords, given[unnamed:], strict=True)}
         self._scopes.append(scope)
         self._is_own.append(cell == self._cell)
         self._returns.append([])

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -30,6 +31,8 @@ def install_conda(prefix: Path, packages: Sequence[str], channels: Sequence[str]
     if offline:
         raise UradoriError("A conda environment cannot be built offline. Go online, or use one that exists.")
     channels = channels or settings.variable("URADORI_CONDA_CHANNELS").replace(",", " ").split() or ["conda-forge"]
+
+    packages = [re.sub(r"^([^=<> ]+)=([^=]+)=([^=]+)$", r"\1 ==\2 \3", each) for each in packages]
 
     async def build() -> None:
         import rattler
