@@ -101,7 +101,7 @@ def test_deleting_an_artifact_asks_frees_its_bytes_and_says_which_are_still_held
     with Project() as project:
         assert project.read(project.resolve("neighbour.bin").sha256) == noise[:200_000]
     assert uradori("artifacts", "cat", "data.bin").code == 2 and Path("data.bin").exists()
-    assert uradori("rerun", "sum.txt").code == 0
+    assert uradori("rerun", "sum.txt").code == uradori("verify").code == 0
 
 
 def test_deleting_a_session_keeps_its_artifacts_and_their_provenance(run, uradori, provenance, desk):
@@ -128,7 +128,10 @@ def test_deleting_a_project_takes_all_of_it_and_nothing_of_another(save, run, ur
 def test_corrupt_bytes_are_not_taken_for_a_good_input(run, uradori):
     Path("data.bin").write_bytes(noise := random.Random(0).randbytes(5000))
     run("a.sh", "cksum data.bin > n.txt")
+    assert uradori("verify").code == 0
     for pack in Path(os.environ["URADORI_DATA_DIR"]).glob("packs/*/*"):
         pack.write_bytes(pack.read_bytes().replace(noise[100:108], bytes(8)))
     ran = uradori("rerun", "n.txt")
     assert (ran.code, "damaged" in ran.err) == (2, True)
+    ran = uradori("verify", "--json")
+    assert (ran.code, [each["affects"] for each in ran.json["damaged"]]) == (1, [["n.txt@1"]])

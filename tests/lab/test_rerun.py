@@ -175,3 +175,14 @@ def test_code_that_fails_this_time_is_failed_and_a_persons_file_cannot_be_rerun(
     assert (again["outcome"], "KeyError" in again["notes"][-1]) == ("failed", True)
     uradori("save", "birds.csv")
     assert "No code that ran here made" in rerun("birds.csv")["error"]
+
+
+def test_a_module_on_the_pythonpath_is_restored_with_it(run, rerun, desk, monkeypatch, needs):
+    needs("bwrap")
+    (library := desk.parent / "library").mkdir()
+    (library / "own.py").write_text("N = '1'")
+    monkeypatch.setenv("PYTHONPATH", str(library))
+    run("a.py", "import own; open('n.txt', 'w').write(own.N)")
+    monkeypatch.delenv("PYTHONPATH")
+    shutil.rmtree(library)
+    assert rerun("n.txt")["outcome"] == "identical"

@@ -64,3 +64,8 @@ def test_without_a_sandbox_foreign_code_runs_only_when_the_person_says_so(bench,
     assert (refused.code, "--yes" in refused.err, Path("x").exists()) == (2, True, False)
     allowed = run("a.sh", "touch x", "--sandbox", "--yes")
     assert (allowed.code, "no sandbox" in allowed.err, Path("x").exists()) == (0, True, True)
+
+
+def test_the_home_folder_is_no_workspace_for_a_sandbox(run, desk, outside, monkeypatch):
+    monkeypatch.setenv("HOME", str(desk))
+    assert "would hold your keys" in run("a.sh", "true", "--sandbox").err

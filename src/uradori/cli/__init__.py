@@ -25,6 +25,7 @@ from uradori.cli.provenance import provenance, rerun
 from uradori.cli.report import report
 from uradori.cli.running import run_file, save
 from uradori.cli.sources import sources
+from uradori.cli.verify import verify
 
 
 @click.group(
@@ -44,6 +45,7 @@ from uradori.cli.sources import sources
         sources,
         sessions,
         projects,
+        verify,
         doctor,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},

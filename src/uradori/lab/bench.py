@@ -12,7 +12,7 @@ from uradori.core.clock import now
 from uradori.core.errors import UradoriError
 from uradori.core.ids import new_id
 from uradori.lab import sandbox as bubblewrap
-from uradori.lab.cells import Cell, session_log
+from uradori.lab.cells import Cell, Ending, Output, session_log
 from uradori.lab.environments import probing
 from uradori.lab.environments.model import Environment
 from uradori.lab.environments.named import Environments
@@ -126,7 +126,12 @@ def stage_for(project: Project, workspace: Path, language: str, env: str | None)
 
 def logged(project: Project, cell: Cell, environment: Callable[[], Environment], run: Callable[[Cell], Cell]) -> Cell:
     project.begin_execution(cell.id, asdict(cell), asdict(environment()))
-    done = run(cell)
+    try:
+        done = run(cell)
+    except UradoriError as error:
+        failed = replace(cell, status=Ending.ERROR, outputs=(Output("error", str(error)),))
+        project.end_execution(cell.id, asdict(failed), asdict(environment()))
+        raise
     project.end_execution(cell.id, asdict(done), asdict(environment()))
     return done
 

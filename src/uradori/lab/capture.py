@@ -170,7 +170,11 @@ class Capture:
                     fnmatch(part, each) for each in self._bounds.private for part in (name, Path(name).name)
                 )
                 is_secret = any(fnmatch(Path(real).name, each) for each in _SECRETS)
-                if not (is_private or is_secret) and stamp and stamp[1] <= self._most_bytes:
+                if (
+                    (name == self._cell.file or not (is_private or is_secret))
+                    and stamp
+                    and stamp[1] <= self._most_bytes
+                ):
                     file = File(name, self._project.keep_input(self._cell.id, content))
                 elif real in self._seen and self._seen[real][0] == stamp:
                     file = File(name, self._seen[real][1].sha256, kept=False)

@@ -103,7 +103,7 @@ class _Runner:
             place = _Place(Path(root).resolve(), log)
             notes = list(self._restore(place, log, {file: made or b"" for file, (_, made) in earlier.items()}))
             try:
-                environment = self._environment(wanted)
+                environment = replace(self._environment(wanted), python_path=wanted.python_path)
             except NoMatchError as error:
                 changes = differences(wanted, error.nearest) if error.nearest else []
                 offer = [f"The nearest is {error.nearest.program}. Give --nearest to use it."] if error.nearest else []

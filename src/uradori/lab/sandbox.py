@@ -54,6 +54,8 @@ def wrapped(
     record: Path,
 ) -> list[str]:
     """`writable` and `readable` map a place inside to the path outside."""
+    if is_within(str(Path.home()), [writable.get(start_in, start_in)]):
+        raise UradoriError(f"A sandbox in {start_in} would hold your keys. Work in a folder below it.")
     settings = f"{_SETTINGS} {_NETWORK_SETTINGS if sandbox.network else ''}".split()
     shown = {each: each for each in (*_SYSTEM.split(), *(f"/etc/{name}" for name in settings), *sandbox.folders)}
     shown = {inside: outside for inside, outside in (shown | dict(readable)).items() if inside != "/"}

@@ -79,6 +79,8 @@ class Scratch:
             variables["PATH"] = f"{Path(environment.program).parent}{os.pathsep}{variables.get('PATH', '')}"
         if self.stage.sandbox and environment.language == "r":
             variables["R_LIBS"] = os.pathsep.join(environment.libraries)
+        if environment.python_path:
+            variables["PYTHONPATH"] = environment.python_path
         if is_kernel:
             # What a cell installs goes here, and so lasts until the kernel ends.
             for name in ("PYTHONPATH", "R_LIBS"):

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO, Self
 
 from uradori.core import settings
 from uradori.core.claims import Origin
-from uradori.record import answers, artifacts, deletion, events, executions, jobs, locks, sessions, sources
+from uradori.record import answers, artifacts, deletion, events, executions, jobs, locks, sessions, sources, verifying
 from uradori.record.artifacts import Author, Version
 from uradori.record.blobs import Content
 from uradori.record.jobs import Job
@@ -171,6 +171,9 @@ class Project:
 
     def executions_beside(self, execution: str) -> list[int | None]:
         return executions.beside(self._store, execution)
+
+    def damage(self) -> list[verifying.Damage]:
+        return list(verifying.damage_in(self._store))
 
     def holders(self, sha256: str) -> list[str]:
         return deletion.holders(self._store, sha256)

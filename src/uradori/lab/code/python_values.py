@@ -59,9 +59,12 @@ class PythonValues:
 
     def forget(self, code: str) -> None:
         """What a failed cell may have left is not known."""
-        for node in ast.walk(tree_of(code) or ast.Module([], [])):
+        self._forget(tree_of(code) or ast.Module([], []))
+
+    def _forget(self, tree: ast.AST) -> None:
+        for node in ast.walk(tree):
             if isinstance(node, ast.Name | ast.Subscript | ast.Attribute) and isinstance(node.ctx, ast.Store):
-                self._scopes[0][chain_of(node)[0]] = UNKNOWN
+                self._scopes[-1][chain_of(node)[0]] = UNKNOWN
 
     def statement_at(self, line: int) -> ast.stmt | None:
         around = [each for each in self.statements if each.lineno <= line <= (each.end_lineno or 0)]
@@ -78,6 +81,12 @@ class PythonValues:
             del self._place[len(self._place) - is_on_the_way :]
 
     def _statement(self, node: ast.stmt) -> None:
+        if isinstance(node, ast.Match | ast.AsyncFor | ast.AsyncWith | ast.TryStar):
+            self._forget(node)
+        else:
+            self._follow(node)
+
+    def _follow(self, node: ast.stmt) -> None:
         match node:
             case ast.Import() | ast.ImportFrom():
                 origin = f"{getattr(node, 'module', '')}." * isinstance(node, ast.ImportFrom)
@@ -195,8 +204,11 @@ class PythonValues:
                 return self._part(self._value(inner), self._value(index))
             case ast.Call():
                 return self._call(node)
-            case ast.FormattedValue(inner) | ast.Starred(inner) | ast.keyword(_, inner) | ast.NamedExpr(_, inner):
+            case ast.FormattedValue(inner) | ast.Starred(inner) | ast.keyword(_, inner):
                 return self._value(inner)
+            case ast.NamedExpr(target, inner):
+                self._assign(target, value := self._value(inner))
+                return value
             case ast.Dict(keys, values):
                 found = list(map(self._value, values))
                 fields = {
@@ -315,7 +327,11 @@ class PythonValues:
         self._is_own.append(cell == self._cell)
         self._returns.append([])
         self._block(function.body)
-        self._scopes.pop()
+        own = self._scopes.pop()
+        shared = (
+            name for each in ast.walk(function) if isinstance(each, ast.Global | ast.Nonlocal) for name in each.names
+        )
+        self._scopes[0] |= {name: own[name] for name in shared if name in own}
         self._is_own.pop()
         returned = self._returns.pop() or [GROUNDED]  # nothing is shown of None
         result = returned[0]

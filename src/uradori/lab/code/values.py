@@ -67,10 +67,11 @@ def numbers_in(text: str) -> frozenset[float]:
 
 
 def typed_places(text: str, typed: frozenset[float]) -> Iterable[tuple[int, int]]:
-    """The numbers of a text that are a typed one, however rounded, or as a percentage."""
+    """The numbers of a text that are a typed one, however rounded, or as a percentage or its share."""
     for found in _NUMBER.finditer(text) if typed else ():
         digits, _, power = found[0].replace(",", "").partition("e")
         slack = 0.5 * 10.0 ** min(300, int(power or 0) - len(digits.partition(".")[2]))
         shown = float(found[0].replace(",", ""))
-        if any(math.isclose(shown, each * by, abs_tol=slack) for each in typed for by in (1, 100)):
+        forms = (form for each in typed for form in (each, each * 100, each / 100 if each > 10 else each))
+        if any(math.isclose(shown, form, abs_tol=slack) for form in forms):
             yield found.span()

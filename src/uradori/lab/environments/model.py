@@ -17,6 +17,7 @@ class Environment:
     program: str = ""
     roots: tuple[str, ...] = ()  # the folders that it consists of
     libraries: tuple[str, ...] = ()  # those of them in which packages are installed
+    python_path: str = ""  # PYTHONPATH, without which a re-run would not find the person's own modules
     is_chosen: bool = False  # it goes first on the PATH
 
 

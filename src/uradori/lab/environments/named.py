@@ -17,7 +17,7 @@ from uradori.record.project import Project
 
 _NAME = re.compile(r"\w[\w .-]{0,59}(?<![ .])")
 _ALWAYS = {"python": ["ipykernel", "pip"], "r": ["r-base", "r-irkernel"]}
-_PIN = re.compile(r"[A-Za-z0-9][\w.+!=-]*")
+_PIN = re.compile(r"\w[\w.+!=-]*")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

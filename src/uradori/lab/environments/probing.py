@@ -82,6 +82,7 @@ def _python(language: str, said: str) -> Environment:
         program=str(program),
         roots=tuple(dict.fromkeys([*found["roots"], *(str(link.parent) for link in links)])),
         libraries=tuple(found["libraries"]),
+        python_path=os.environ.get("PYTHONPATH", ""),
     )
 
 
