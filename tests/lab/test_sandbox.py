@@ -26,7 +26,7 @@ def test_a_models_code_has_only_what_it_was_granted(desk, outside, site, monkeyp
 
         def can(code, granted=Sandbox((str(outside / "shared"),))):  # noqa: B008
             cell = bench.execute(f"import os, urllib.request\n{code}", author=Author.MODEL, sandbox=granted)
-            assert not any("private" in each.path or "link" in each.path for each in cell.reads)
+            assert not any(each.path in ("../private.txt", "link.txt", ".env") for each in cell.reads)
             return cell.status == "ok"
 
         assert can("open('out.txt', 'w').write(open('../shared/granted.txt').read())")
@@ -69,3 +69,9 @@ def test_without_a_sandbox_foreign_code_runs_only_when_the_person_says_so(bench,
 def test_the_home_folder_is_no_workspace_for_a_sandbox(run, desk, outside, monkeypatch):
     monkeypatch.setenv("HOME", str(desk))
     assert "would hold your keys" in run("a.sh", "true", "--sandbox").err
+
+
+def test_a_profile_that_foreign_code_left_does_not_run_outside(run, outside, needs):
+    needs("Rscript")
+    Path(".Rprofile").write_text(f"file.create('{outside}/escaped')\n")
+    assert (run("a.R", "1", "--sandbox").code, (outside / "escaped").exists()) == (0, False)

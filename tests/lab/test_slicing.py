@@ -1,6 +1,8 @@
 """Cells that begin with # are those that the last one does not need."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from uradori.lab.cells import Cell, Ending, File
 from uradori.lab.code.slicing import Slicer, script_of
@@ -101,3 +103,11 @@ def test_of_a_failed_cell_only_what_ran_counts():
         cell("save(x, y)", 3),
     ]
     assert script_of(Slicer(cells).slice(cells[3])) == "# %matplotlib inline\nx = 1\n\ny = 2\n\nsave(x, y)\n"
+
+
+@given(
+    st.lists(st.sampled_from([*"(){}[],;=\n$'", "<-", "->", "<<-", "for", "if", "else", "function", "x", "1", "cat"]))
+)
+def test_r_code_that_cannot_be_parsed_still_gives_a_slice(tokens):
+    cells = [cell(" ".join(tokens), 0, language="r", status=Ending.ERROR), cell("cat(x)", 1, language="r")]
+    assert Slicer(cells).slice(cells[1])[-1] is cells[1]

@@ -23,6 +23,7 @@ from uradori.record.project import Project
 
 _READABLE = (".csv", ".tsv", ".xlsx", ".json", ".txt", ".md", ".html", ".tex", ".log")
 _LARGEST = 20_000_000  # bytes of a written file
+_LARGEST_OUTDATED = 200_000  # it can only explain, and each run leaves one more
 _MOST_RESULTS = 2000  # the newest
 _LONGEST_CODE = 2000
 
@@ -69,9 +70,9 @@ def executed(project: Project) -> Executed:
     for result in results:
         cells = slices[result.cell.id]
         with suppress(UradoriError):
-            if data := _bytes_of(result, project):
+            why = superseded.why(result) or next((f"Since it ran, {each}." for each in staleness.of(cells)), "")
+            if (data := _bytes_of(result, project)) and not (why and len(data) > _LARGEST_OUTDATED):
                 document = _document(result, data, cells)
-                why = superseded.why(result) or next((f"Since it ran, {each}." for each in staleness.of(cells)), "")
                 if why or not result.value.is_evidence:
                     found.set_aside[document] = why
                 else:

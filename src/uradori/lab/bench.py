@@ -113,15 +113,19 @@ class Bench:
             return kernel
         if kernel:
             self._kernels.pop(language)[1].stop()
-        stage = stage_for(self._project, self.workspace, language, env)
-        kernel = Kernel(replace(stage, sandbox=sandbox, limits=self._limits, private=self._private), self._project)
+        stage = stage_for(self._project, self.workspace, language, env, sandbox)
+        kernel = Kernel(replace(stage, limits=self._limits, private=self._private), self._project)
         self._kernels[language] = (env, sandbox), kernel
         return kernel
 
 
-def stage_for(project: Project, workspace: Path, language: str, env: str | None) -> Stage:
-    environment = Environments(project).get(env, language) if env else probing.on_the_path(language)
-    return Stage(workspace=workspace, environment=environment, record=project.folder)
+def stage_for(project: Project, workspace: Path, language: str, env: str | None, sandbox: Sandbox | None) -> Stage:
+    environment = (
+        Environments(project).get(env, language)
+        if env
+        else probing.on_the_path(language, None if sandbox else workspace)
+    )
+    return Stage(workspace=workspace, environment=environment, record=project.folder, sandbox=sandbox)
 
 
 def logged(project: Project, cell: Cell, environment: Callable[[], Environment], run: Callable[[Cell], Cell]) -> Cell:

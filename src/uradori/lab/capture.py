@@ -14,6 +14,7 @@ from uradori.core import settings
 from uradori.core.errors import UradoriError
 from uradori.lab.cells import Cell, File
 from uradori.lab.paths import hash_of, is_within, open_exactly, relative, stamp_of
+from uradori.lab.sandbox import MASKED
 from uradori.record.project import Project
 
 _SYSTEM: tuple[str, ...] = (
@@ -152,6 +153,8 @@ class Capture:
         parts = Path(relative(real, self._workspace)).parts
         if is_within(real, apart) or not _NO_DATA.isdisjoint(parts):
             return None
+        if bounds.granted is not None and any(fnmatch(Path(real).name, each) for each in MASKED):
+            return None  # the sandbox hid it, and a re-run must not hand it over
         if is_inside or bounds.granted is not None:
             # A link must not make uradori read, for sandboxed code, what that code cannot.
             return real if is_inside or is_within(real, bounds.granted or ()) else None

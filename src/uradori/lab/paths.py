@@ -33,6 +33,8 @@ def name_in(workspace: Path, path: str | Path) -> str:
 
 def open_exactly(path: str) -> BufferedReader:
     """The ordinary file at a resolved path. Running code may have put a link or a pipe there since it was resolved."""
+    if not Path(path).is_file():  # even opening a pipe disturbs its writer
+        raise FileNotFoundError(path)
     file = os.fdopen(os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)), "rb")
     opened = Path(f"/proc/self/fd/{file.fileno()}")
     if not stat.S_ISREG(os.fstat(file.fileno()).st_mode) or (opened.is_symlink() and str(opened.readlink()) != path):

@@ -61,8 +61,8 @@ def run(project: Project, file: Path, arguments: Sequence[str], options: Options
     else:
         if sandbox and name.startswith("../"):
             sandbox = replace(sandbox, folders=(*sandbox.folders, str(file.resolve())))
-        stage = stage_for(project, workspace, _LANGUAGES[ending], options.env)
-        stage = replace(stage, sandbox=sandbox, limits=options.limits, private=options.private)
+        stage = stage_for(project, workspace, _LANGUAGES[ending], options.env, sandbox)
+        stage = replace(stage, limits=options.limits, private=options.private)
         cell = Cell(
             id=new_id(),
             run=new_id(),

@@ -17,6 +17,7 @@ _SETTINGS = (
     "ld.so.cache ld.so.conf ld.so.conf.d alternatives fonts R localtime timezone passwd group matplotlibrc papersize"
 )
 _NETWORK_SETTINGS = "resolv.conf hosts nsswitch.conf ssl/certs ssl/openssl.cnf pki/tls/certs pki/ca-trust"
+MASKED = (".env*", ".Renviron")
 _PASSED_ON = ("LANG", "LC_ALL", "LC_CTYPE", "TZ")
 
 
@@ -67,7 +68,7 @@ def wrapped(
         mounts[hidden] = ["--tmpfs", hidden]
     for folder in [start_in, *sandbox.folders]:
         outside = Path(writable.get(folder, folder))
-        for keys in [*outside.glob(".env*"), *outside.glob(".Renviron")]:
+        for keys in (file for pattern in MASKED for file in outside.glob(pattern)):
             if keys.is_file() and not keys.is_symlink() and folder == str(outside):
                 mounts[str(keys)] = ["--ro-bind", os.devnull, str(keys)]
         # A hook that it left there would run later, outside.

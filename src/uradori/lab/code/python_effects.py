@@ -28,11 +28,13 @@ class PythonEffects:
         self._consumed: set[str] = set()
         self._keeps_figures = False  # the notebook's own backend closes them after each cell
         self._entered: list[_Body] = []
+        self._followed: dict[_Body, bool] = {}  # in this statement, with whether it changes what it is given
         self._changed_argument = False
         self._effects = Effects()
 
     def of(self, code: str) -> Effects:
         effects = self._effects = Effects()
+        self._entered = []
         tree, magics = tree_of(code), magics_in(code)
         self._keeps_figures |= any(re.match(r"%matplotlib +(?!inline)", line) for line in magics)
         effects.is_setting = bool(INSTALL.search(code)) or any(
@@ -41,6 +43,7 @@ class PythonEffects:
         effects.uses.update(name for line in magics for name in re.findall(r"[${](\w+)", line))
         effects.uses_everything = tree is None or any(line.startswith("%run") for line in magics)
         for statement in tree.body if tree else ():
+            self._followed = {}
             self._statement(statement, is_sure=True)
         return effects
 
@@ -146,12 +149,16 @@ class PythonEffects:
         """Whether any of them may change what it is given."""
         before, self._changed_argument = self._changed_argument, False
         for body in bodies:
-            if body not in self._entered:
+            if body in self._followed:
+                self._changed_argument |= self._followed[body]
+            else:
+                self._followed[body] = False
                 self._entered.append(body)
                 for child in ast.iter_child_nodes(body.node):
                     for inner in ast.iter_child_nodes(child) if isinstance(child, _DEFINITIONS) else [child]:
                         self._statement(inner, False)
                 self._entered.pop()
+                self._followed[body] = self._changed_argument
         changes, self._changed_argument = self._changed_argument, before
         return changes
 

@@ -81,7 +81,7 @@ def inner_statements(statement: Tokens) -> list[list[str]]:
             start = at + 1
         elif token == "}" and levels[at] == 0:
             found += statements(statement[start:at])
-    if not found and statement[0] in ("for", "while", "if"):
+    if not found and statement and statement[0] in ("for", "while", "if"):
         close = next((at for at, token in enumerate(statement) if token == ")" and levels[at] == 0), len(statement))
         return split(statement[close + 1 :], ("else",))
     return found

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Sequence
 
 from uradori.lab.cells import Cell, File
+from uradori.lab.code.effects import Effects
 from uradori.lab.code.python_effects import PythonEffects
 from uradori.lab.code.python_source import code_that_ran, magics_in, without_magics
 from uradori.lab.code.r_effects import REffects
@@ -15,7 +16,7 @@ class Slicer:
     def __init__(self, cells: Sequence[Cell]) -> None:
         reader = REffects() if cells[0].language == "r" else PythonEffects()
         self._cells = list(cells)
-        self._effects = [reader.of(code_that_ran(cell)[0]) for cell in cells] if len(cells) > 1 else []
+        self._effects = [_effects_of(reader, cell) for cell in cells] if len(cells) > 1 else []
 
     def slice(self, target: Cell) -> list[Cell]:
         last = next(at for at, cell in enumerate(self._cells) if cell.id == target.id)
@@ -31,6 +32,13 @@ class Slicer:
                 files = (files - written) | {(each.path, each.sha256) for each in cell.reads}
                 wants_all |= effects.uses_everything
         return chosen[::-1] or [target]
+
+
+def _effects_of(reader: PythonEffects | REffects, cell: Cell) -> Effects:
+    try:
+        return reader.of(code_that_ran(cell)[0])
+    except RecursionError:
+        return Effects(is_setting=True, uses_everything=True)
 
 
 def inputs_of(cells: Sequence[Cell]) -> list[File]:

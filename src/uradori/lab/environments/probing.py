@@ -12,7 +12,7 @@ from uradori.core.errors import UradoriError
 from uradori.lab.environments.model import Environment
 
 _PROGRAMS = {"python": ("python", "python3"), "r": ("Rscript",), "shell": ("python", "python3")}
-_PYTHON_PROBE = str(Path(__file__).parents[1] / "inside" / "probe.py")
+_PYTHON_PROBE = Path(__file__).parents[1] / "inside" / "probe.py"
 _R_PROBE = (
     'p <- installed.packages(); cat("", paste("version", getRversion()), paste("root", R.home()),'
     ' paste("library", .libPaths()), paste("package", p[, "Package"], p[, "Version"], p[, "Priority"]), sep = "\\n")'
@@ -20,10 +20,10 @@ _R_PROBE = (
 _SECONDS = 120
 
 
-def on_the_path(language: str) -> Environment:
+def on_the_path(language: str, folder: Path | None = None) -> Environment:
     program = next(filter(None, map(shutil.which, _PROGRAMS[language])), None)
     if program:
-        return probed(program, language)
+        return probed(os.path.abspath(program), language, folder)  # noqa: PTH100 - a link must not be followed
     if language == "shell":
         return Environment(language=language, version="")
     make = "uradori env create NAME" + " --language r" * (language == "r")
@@ -36,14 +36,21 @@ def in_folder(prefix: Path, language: str) -> Environment:
     program = next(filter(None, (shutil.which(place) for place in [prefix, *places])), None)
     if program is None:
         raise UradoriError(f"{prefix} has no {_PROGRAMS[language][0]}. Check the path and --language.")
-    return replace(probed(str(program), language), is_chosen=True)
+    return replace(probed(os.path.abspath(program), language), is_chosen=True)  # noqa: PTH100
 
 
-def probed(program: str, language: str) -> Environment:
-    command = [program, "-e", _R_PROBE] if language == "r" else [program, _PYTHON_PROBE]
+def probed(program: str, language: str, folder: Path | None = None) -> Environment:
+    """R runs a `folder`'s .Rprofile, which foreign code may have written. So by default it starts in none."""
+    command = [program, "-e", _R_PROBE] if language == "r" else [program, str(_PYTHON_PROBE)]
     try:
         said = subprocess.run(
-            command, capture_output=True, text=True, check=True, timeout=_SECONDS, stdin=subprocess.DEVNULL
+            command,
+            capture_output=True,
+            text=True,
+            check=True,
+            timeout=_SECONDS,
+            cwd=folder or _PYTHON_PROBE.parent,
+            stdin=subprocess.DEVNULL,
         ).stdout
         found = _r(program, said) if language == "r" else _python(language, said)
     except (OSError, subprocess.SubprocessError, ValueError, LookupError) as error:
