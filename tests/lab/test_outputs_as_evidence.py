@@ -34,6 +34,10 @@ PANDAS = [
     "df.groupby('species').body_mass_g.agg(['max', 'min'])",
     "print(df.body_mass_g.median())",
     "print(df.species.value_counts())",
+    "print(df[df.year > 2007].body_mass_g.mean())",
+    "print(df[df.species == 'Adelie'].body_mass_g.std())",
+    "print(df.head(2).body_mass_g.sum())",
+    "print(df.dropna(subset=['body_mass_g']).year.var())",
 ]
 R = """df <- read.csv('birds.csv')
 print(tapply(df$body_mass_g, df$species, mean))
@@ -51,11 +55,16 @@ def test_pandas_tables_are_tables_and_the_statement_gives_the_measure(run, claim
         "The maximum body mass of Adelie was «3,810» g.",
         "The median body mass was «4,990» g.",
         "The count of Gentoo was «3».",
+        "The standard deviation of body mass among Adelie was «77.8» g.",
     ]
     wrong = [
         "The mean body mass of Adelie was «5,100» g.",
         "The median body mass of Gentoo was «5,100» g.",
         "The mean body mass was «4,990» g.",
+        "The mean body mass was «4,677» g.",
+        "The standard deviation of body mass was «77.8» g.",
+        "The total body mass was «7,510» g.",
+        "The variance of body mass was «1.0».",
         "The mean flipper length of Gentoo was «5,100» mm.",
         "The minimum body mass of Adelie was «3,810» g.",
     ]

@@ -91,7 +91,7 @@ def _rows(lines: list[str]) -> list[list[str]]:
     # pandas leaves two spaces between columns, so a label may hold one. R leaves one.
     rows = _columns(lines, gap=2)
     if (
-        any(re.search(rf"\S +{_NUMBER}$", cell) for row in rows[1:] for cell in row)
+        any(re.search(rf"\S +{_NUMBER}$|  ", cell) for row in rows[1:] for cell in row)
         or len(rows[0]) < 2
         or not re.fullmatch(_NUMBER, rows[-1][-1])
     ):

@@ -11,7 +11,7 @@ from typing import Any
 from uradori.lab.code import names
 from uradori.lab.code.holdings import Holdings
 from uradori.lab.code.python_source import chain_of, tree_of
-from uradori.lab.code.values import GROUNDED, UNKNOWN, Value, computed, either, literal, side_by_side, words_of
+from uradori.lab.code.values import GROUNDED, SUBSET, UNKNOWN, Value, computed, either, literal, side_by_side, words_of
 
 Place = tuple[int, ...]  # the first lines of the cell's statements on the way to one, outermost first
 
@@ -26,6 +26,7 @@ _FOLDED: dict[object, Callable[..., Any]] = {
     "float": float,
     "int": int,
 }
+_RELATIONS = {ast.Eq: "of", ast.Gt: "over", ast.GtE: "at least", ast.Lt: "under", ast.LtE: "at most"}
 _NAMED_FOR_THEM = ("random", "rng")
 
 
@@ -230,11 +231,13 @@ class PythonValues:
             case ast.BinOp(op=op) | ast.UnaryOp(op=op):
                 return _operated(type(op), self._children(node))
         parts = self._children(node)
-        named = tuple(each.constant for each in parts if isinstance(each.constant, str))
-        # Of species == "Gentoo", only Gentoo says what is measured.
-        is_named = isinstance(node, ast.Compare) and named and isinstance(node.ops[0], ast.Eq)
-        negation = ("excluding",) * (isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.NotEq | ast.NotIn))
-        return replace(computed(parts), words=named) if is_named else _with_labels(parts, *negation)
+        if isinstance(node, ast.Slice) and parts:
+            return Value(words=(SUBSET,))
+        return (
+            replace(computed(parts), words=(_condition(node, parts),))
+            if isinstance(node, ast.Compare)
+            else _with_labels(parts)
+        )
 
     def _children(self, node: ast.AST) -> list[Value]:
         return [self._value(each) for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]
@@ -360,7 +363,24 @@ def _result(function: str, owner: list[Value], given: list[Value]) -> Value:
         and not given
     ):
         return replace(owner[0], constant=None)
+    if function in names("python", "tidying") and owner:
+        return replace(computed(parts), words=owner[0].words)  # the columns that it names are not what is measured
+    if function in names("python", "narrowing") and owner:
+        return replace(computed(parts), words=(*owner[0].words, SUBSET))
     return _with_labels(parts, function)
+
+
+def _condition(node: ast.Compare, parts: list[Value]) -> str:
+    """A figure for some rows must not pass for that of all."""
+    value, column = (
+        parts[-1].constant,
+        next((each for each in parts[0].words[::-1] if not each.startswith("among ")), ""),
+    )
+    if isinstance(value, str) and isinstance(node.ops[0], ast.Eq):
+        return f"among {value}"
+    if isinstance(value, int | float) and (relation := _RELATIONS.get(type(node.ops[0]))) and column:
+        return f"among those with {column} {relation} {value}"
+    return SUBSET
 
 
 def _with_labels(parts: list[Value], *words: str) -> Value:

@@ -18,7 +18,17 @@ from uradori.lab.code.r_source import (
     statements,
     tokens_of,
 )
-from uradori.lab.code.values import GROUNDED, UNKNOWN, Value, computed, either, literal, numbers_in, side_by_side
+from uradori.lab.code.values import (
+    GROUNDED,
+    SUBSET,
+    UNKNOWN,
+    Value,
+    computed,
+    either,
+    literal,
+    numbers_in,
+    side_by_side,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,6 +123,13 @@ class RValues:
             words += [token[1:-1] if is_string(token) else token] * (
                 (is_name(token) or is_string(token)) and after != "="
             )
+        if calls & {"subset", "filter", "head", "tail"} or not {"==", "!=", "<", ">", "<=", ">=", "%in%"}.isdisjoint(
+            tokens
+        ):
+            is_one = [token for token in tokens if token in ("==", "!=", "<", ">", "<=", ">=", "%in%")] == [
+                "=="
+            ] and len(strings) == 1
+            words = [word for word in words if word not in strings] + [f"among {strings[0]}" if is_one else SUBSET]
         is_reader = any(call.startswith("read") or call in names("r", "readers") for call in calls)
         if is_reader and "text" not in tokens and "textConnection" not in calls:
             return replace(computed([*parts, self._holdings.read(strings)]), words=())

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 _NUMBER = re.compile(r"(?<![\w.])\d[\d,]*(?:\.\d+)?(?:e[-+]?\d+)?|(?<![\w.])\.\d+")
 _MOST_WORDS = 16
+SUBSET = "among a subset"
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +60,10 @@ def either(one: Value, other: Value) -> Value:
 
 
 def words_of(parts: Iterable[Value]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(word for part in parts for word in part.words))[-_MOST_WORDS:]
+    """The latest, and last of all each condition, which is never dropped."""
+    words = dict.fromkeys(word for part in parts for word in part.words)
+    conditions = [word for word in words if word.startswith("among ")]
+    return (*[word for word in words if word not in conditions][-_MOST_WORDS:], *conditions[:_MOST_WORDS])
 
 
 def numbers_in(text: str) -> frozenset[float]:
