@@ -36,6 +36,8 @@ PANDAS = [
     "print(df.species.value_counts())",
     "print(df[df.year > 2007].body_mass_g.mean())",
     "print(df[df.species == 'Adelie'].body_mass_g.std())",
+    "df.tail(2).describe()",
+    "print(df.body_mass_g.max() / 1000)",
     "print(df.head(2).body_mass_g.sum())",
     "print(df.dropna(subset=['body_mass_g']).year.var())",
 ]
@@ -64,6 +66,8 @@ def test_pandas_tables_are_tables_and_the_statement_gives_the_measure(run, claim
         "The mean body mass was «4,677» g.",
         "The standard deviation of body mass was «77.8» g.",
         "The total body mass was «7,510» g.",
+        "The mean body mass was «5,110» g.",
+        "The maximum body mass was «5.23» g.",
         "The variance of body mass was «1.0».",
         "The mean flipper length of Gentoo was «5,100» mm.",
         "The minimum body mass of Adelie was «3,810» g.",

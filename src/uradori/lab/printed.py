@@ -141,6 +141,9 @@ def _filled_down(rows: list[list[str]]) -> list[list[str]]:
 
 def _table(rows: list[list[str]], caption: str) -> str:
     worded = [[_SAID.get(cell, "") or _worded(cell).replace("|", "/") for cell in row] for row in rows]
+    # A condition narrows each figure only if it stands in the figure's own header.
+    caption, among, condition = caption.partition("among ")
+    worded[0] = [f"{cell} {among}{condition}".strip() if at else cell for at, cell in enumerate(worded[0])]
     lines = [f"| {' | '.join(row)} |" for row in worded]
     return "\n".join([*[f"Table: {caption}\n"] * bool(caption), lines[0], "|---" * len(rows[0]) + "|", *lines[1:]])
 

@@ -11,7 +11,18 @@ from typing import Any
 from uradori.lab.code import names
 from uradori.lab.code.holdings import Holdings
 from uradori.lab.code.python_source import chain_of, tree_of
-from uradori.lab.code.values import GROUNDED, SUBSET, UNKNOWN, Value, computed, either, literal, side_by_side, words_of
+from uradori.lab.code.values import (
+    GROUNDED,
+    SUBSET,
+    UNKNOWN,
+    Value,
+    computed,
+    either,
+    literal,
+    side_by_side,
+    transformed,
+    words_of,
+)
 
 Place = tuple[int, ...]  # the first lines of the cell's statements on the way to one, outermost first
 
@@ -363,6 +374,8 @@ def _result(function: str, owner: list[Value], given: list[Value]) -> Value:
         and not given
     ):
         return replace(owner[0], constant=None)
+    if function in names("python", "transforming"):
+        return transformed(computed(parts))
     if function in names("python", "tidying") and owner:
         return replace(computed(parts), words=owner[0].words)  # the columns that it names are not what is measured
     if function in names("python", "narrowing") and owner:
@@ -393,7 +406,9 @@ def _operated(op: type, parts: list[Value]) -> Value:
         strings = [each.constant for each in parts if isinstance(each.constant, str)]
         joined = side_by_side(each for each in parts if op is not ast.Mult or isinstance(each.constant, str))
         return replace(joined, constant=strings[-1] if op is ast.Div else None)
-    return (_folded(op, parts) if op in _FOLDED else None) or computed(parts)
+    if op in (ast.Invert, ast.Not, ast.BitOr):
+        return replace(computed(parts), words=(SUBSET,))
+    return (_folded(op, parts) if op in _FOLDED else None) or transformed(computed(parts))
 
 
 def _folded(function: object, parts: list[Value]) -> Value | None:

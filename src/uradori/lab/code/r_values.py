@@ -28,6 +28,7 @@ from uradori.lab.code.values import (
     literal,
     numbers_in,
     side_by_side,
+    transformed,
 )
 
 
@@ -137,7 +138,10 @@ class RValues:
             parts.append(GROUNDED)
         if len(tokens) == 1 and tokens[0] in self._values:
             return replace(parts[0], words=(*parts[0].words, tokens[0]))
-        return Value() if set(tokens) <= {"TRUE", "FALSE", "NA", "NULL"} else computed(parts, words)
+        if set(tokens) <= {"TRUE", "FALSE", "NA", "NULL"}:
+            return Value()
+        is_transformed = not {"+", "-", "*", "/", "^", "log", "log10", "exp", "sqrt", "scale"}.isdisjoint(tokens)
+        return transformed(computed(parts, words)) if is_transformed else computed(parts, words)
 
 
 def _spelled(tokens: Tokens) -> str:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 _NUMBER = re.compile(r"(?<![\w.])\d[\d,]*(?:\.\d+)?(?:e[-+]?\d+)?|(?<![\w.])\.\d+")
 _MOST_WORDS = 16
@@ -49,6 +49,11 @@ def computed(parts: Iterable[Value], words: Iterable[str] = ()) -> Value:
         return Value(is_opaque=True, words=said)
     typed = {n for part in parts for n in part.typed if part.is_grounded or not (n.is_integer() and n <= 10)}
     return Value(True, frozenset(typed), any(part.is_opaque for part in grounded), said)
+
+
+def transformed(value: Value) -> Value:
+    """A mass in grams, divided by 1000, is no longer that. Only a name that it is given can say what it is."""
+    return replace(value, words=tuple(word for word in value.words if word.startswith("among ")))
 
 
 def either(one: Value, other: Value) -> Value:
