@@ -152,3 +152,16 @@ def test_a_pdf_tables_period_is_that_of_the_line_above_it_and_not_of_the_pages_t
 def test_a_table_that_shares_only_a_digit_with_the_draft_says_nothing():
     draft = "その後«１年間»継続勤務するごとに、当該１年間において休暇を与える。"
     assert claim_on(draft, t_csv="first,second\n1,5\n2,6\n").reason == "not-found"
+
+
+@pytest.mark.parametrize(
+    ("draft", "status"),
+    [
+        ("The mean body mass among smokers was «70».", "verified"),
+        ("The mean body mass was «70».", "unverified"),
+        ("The mean body mass was «75».", "unverified"),
+    ],
+)
+def test_a_column_for_a_part_does_not_decide_on_the_whole(draft, status):
+    table = "statistic,body mass among smokers,height among smokers\nmean,70,168\nmedian,68,167\n"
+    assert claim_on(draft, t_csv=table).status == status

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import dropwhile
 from typing import NamedTuple
 
 from uradori.checking.grammar.sentence import keys_of, strength
@@ -45,7 +46,13 @@ def in_tables(assertion: Assertion, grids: Sequence[tuple[Source, Grid]]) -> Ver
 
 def _in_grid(assertion: Assertion, source: Source, grid: Grid) -> Verdict | None:
     cells = [
-        _Cell(lookup, candidate, objection(assertion, candidate) or left_over(assertion, lookup, candidate))
+        _Cell(
+            lookup,
+            candidate,
+            objection(assertion, candidate)
+            or left_over(assertion, lookup, candidate)
+            or _restriction(assertion, lookup),
+        )
         for lookup in lookups(assertion, source, grid)
         if (candidate := _value(assertion, lookup)) and not _shares_only_digits(assertion, candidate)
     ]
@@ -90,6 +97,16 @@ def _value(assertion: Assertion, lookup: Lookup) -> Candidate | None:
         )
 
     return max(candidates, key=likeness)
+
+
+def _restriction(assertion: Assertion, lookup: Lookup) -> str:
+    """A column for "mass among males" is not that of mass."""
+    for label in lookup.grid.column_labels(lookup.column):
+        after = dropwhile(lambda word: word.text.lower() != "among", label.sentence.words)
+        limits = [word for word in after if word.part in (Part.NAME, Part.NOUN, Part.NUMBER)]
+        if limits and not strength(limits[-1], assertion.said):
+            return f"The column is for a part only: “{label.text}”."
+    return ""
 
 
 def _shares_only_digits(assertion: Assertion, candidate: Candidate) -> bool:
