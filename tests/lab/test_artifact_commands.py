@@ -38,12 +38,15 @@ def notebook(*sources):
         ("a.txt", "one\ntwo\n", "one\n2\nthree\n", ["line 2\n- two\n+ 2", "line 3\n+ three"]),
         ("a.csv", "k,v\nx,1\ny,2\n", "k,v\r\nx,1\r\ny,3\r\nz,4\r\n", ["row 3 (y), v: 2 → 3", "row 4 was added: z, 4"]),
         ("a.csv", "k;v\nx;1\n", "k;w;v\nx;0;2\n", ["column w was added", "row 2 (x), v: 1 → 2"]),
+        ("a.csv", "k,v\nx,1\n", "v,k\n2,x\n", ["row 2 (2), v: 1 → 2"]),
+        ("a.csv", "k,v\nx,1\n", "Title\nk,v\nx,2\n", ["row 1 was added: Title", "row 3 (x), v: 1 → 2"]),
+        ("a.csv", "k,v\nx,1\n", "k,v\nx,1\n\n", ["row 3 was added: "]),
         ("a.xlsx", workbook(["k", "v"], ["x", 1]), workbook(["k", "v"], ["x", 2.5]), ["Sheet, row 2 (x), v: 1 → 2.5"]),
         ("a.ipynb", notebook("a", "b"), notebook("a", "c", "d"), ["cell 2: source\n- b\n+ c", "cell 3: added\n+ d"]),
         ("a.png", picture(), picture((2, 3), (4, 3)), ["2 of 100 pixels differ (2.00%), between (2, 3) and (5, 4)."]),
         ("a.png", b"\0a", b"\0bc", ["The bytes differ: 2 before, 3 now."]),
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_a_diff_is_by_line_cell_or_pixel(save, uradori, name, old, new, told):
     save(name, old)

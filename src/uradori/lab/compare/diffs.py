@@ -76,15 +76,18 @@ def _table(name: str, old: bytes, new: bytes) -> Iterator[dict[str, Any]]:
             for each, what in _columns(earlier, rows)
         )
         earlier, rows = _common_columns(earlier, rows)
+        top = next((at for at, row in enumerate(rows) if sum(map(bool, row)) > 1), 0)  # below any title
         for at, was, now in _pairs(earlier, rows):
             if was is None or now is None:
-                told = f"{prefix}row {at + 1} was {'added' if now else 'removed'}: {', '.join(now or was or ())}"
+                told = (
+                    f"{prefix}row {at + 1} was {'added' if was is None else 'removed'}: {', '.join(now or was or ())}"
+                )
                 yield {"sheet": sheet, "row": at + 1, "old": was, "new": now, "text": told}
                 continue
             for column, (one, other) in enumerate(zip_longest(was, now, fillvalue="")):
                 if one != other:
-                    header = rows[0][column] if at and column < len(rows[0]) else f"column {column + 1}"
-                    told = f"{prefix}row {at + 1} ({now[0]}), {header}: {one} → {other}"
+                    header = rows[top][column] if at > top and column < len(rows[top]) else f"column {column + 1}"
+                    told = f"{prefix}row {at + 1} ({next(iter(now), '')}), {header}: {one} → {other}"
                     yield {"sheet": sheet, "row": at + 1, "column": header, "old": one, "new": other, "text": told}
 
 
@@ -112,7 +115,8 @@ def _sheets(data: bytes, name: str) -> dict[str, list[Row]]:
 
 
 def _columns(old: list[Row], new: list[Row]) -> list[tuple[str, str]]:
-    if not (old and new) or len(old[0]) == len(new[0]):
+    # First rows that share no name are not two forms of one header: a title may have been put above it.
+    if not (old and new) or len(old[0]) == len(new[0]) or not set(old[0]) & set(new[0]):
         return []
     return [
         *((each, "removed") for each in old[0] if each not in new[0]),
@@ -127,7 +131,8 @@ def _common_columns(old: list[Row], new: list[Row]) -> tuple[list[Row], list[Row
         places = [rows[0].index(each) for each in new[0] if each in old[0]]
         return [tuple(row[at] if at < len(row) else "" for at in places) for row in rows]
 
-    return (kept(old), kept(new)) if _columns(old, new) and set(old[0]) & set(new[0]) else (old, new)
+    is_reordered = old and new and old[0] != new[0] and sorted(old[0]) == sorted(set(new[0]))
+    return (kept(old), kept(new)) if _columns(old, new) or is_reordered else (old, new)
 
 
 def _notebook(name: str, old: bytes, new: bytes) -> Iterator[dict[str, Any]]:
