@@ -49,7 +49,7 @@ def claims_of(read: Draft, progress: Progress = silent) -> tuple[Claim, ...]:
     looked_up = [entry for entry in read.uncited if entry.works[0] in read.shelf.lookups]
     citations = [citation_claim(read.document.text, marker, read.shelf) for marker in (*read.markers, *looked_up)]
     stated = [*quotes, *check_numbers(read, quotes, progress)]
-    if any(map(_is_abstract, read.shelf.documents)):
+    if any(each.abstract_only for each in read.shelf.documents):
         stated = [_unless_only_an_abstract(claim, read) for claim in stated]
     return tuple(sorted([*stated, *citations], key=lambda claim: (claim.start, -claim.end)))
 
@@ -57,15 +57,11 @@ def claims_of(read: Draft, progress: Progress = silent) -> tuple[Claim, ...]:
 def _unless_only_an_abstract(claim: Claim, read: Draft) -> Claim:
     """What an abstract lacks, or words otherwise, may stand in the full text."""
     if claim.reason is Reason.NOT_FOUND:
-        is_open = any(map(_is_abstract, read.scope(claim.start, claim.end).cited))
+        is_open = any(each.abstract_only for each in read.scope(claim.start, claim.end).cited)
     else:
         is_open = claim.reason is Reason.DIFFERENT_WORDING and any(each.abstract_only for each in claim.evidence)
     note = "Only the abstract was read, which does not have this. Give the full text with --source URL=FILE."
     return replace(claim, reason=Reason.SOURCE_UNAVAILABLE, note=note) if is_open else claim
-
-
-def _is_abstract(document: Document) -> bool:
-    return document.retrieval is not None and document.retrieval.abstract_only
 
 
 def is_copy(document: Document, draft: Document) -> bool:

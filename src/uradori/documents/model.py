@@ -175,6 +175,10 @@ class Document:
         """The name that it was parsed under. A download's `name` is its address."""
         return self.retrieval.filename if self.retrieval else self.name
 
+    @property
+    def abstract_only(self) -> bool:
+        return self.retrieval is not None and self.retrieval.abstract_only
+
     def page_at(self, position: int) -> int | None:
         """The page that holds `position`, from 1."""
         return max(1, bisect_right(self.pages, position, key=lambda page: page.start)) if self.pages else None

@@ -47,7 +47,7 @@ def evidence_at(document: Document, found: Span, around: Span, label: str = "") 
         date=description.date,
         url=retrieval.url if retrieval else "",
         code=document.code,
-        abstract_only=bool(retrieval and retrieval.abstract_only),
+        abstract_only=document.abstract_only,
     )
 
 

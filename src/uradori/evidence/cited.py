@@ -1,6 +1,7 @@
 """Goes after what a draft cites: its record in a registry, and its text."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from uradori.checking.citations.addresses import ARXIV, doi_of_address
 from uradori.checking.citations.model import Work
@@ -33,12 +34,10 @@ def look_up_cited(draft: Draft, fetcher: Fetcher, progress: Progress) -> tuple[d
     fetched = fetcher.fetch_all({lead: about[work] for work, lead in leads.items()}, progress)
     for work, lead in leads.items():
         got, known = fetched[lead], lookups.get(work, Lookup())
-        lookups[work] = Lookup(
+        lookups[work] = replace(
+            known,
             documents=got.documents,
             failure=next(iter(got.unavailable), None),
-            registration=known.registration,
-            evidence=known.evidence,
-            no_such_doi=known.no_such_doi,
             unasked="" if fetcher.offline and not got.documents else known.unasked,
         )
     return lookups, list(dict.fromkeys(each for got in fetched.values() for each in got.unavailable))

@@ -84,7 +84,7 @@ class _Superseded:
     def __init__(self, log: Sequence[Cell], results: Sequence[Result]) -> None:
         self._last_run = {(cell.file, cell.arguments): cell.run for cell in log if cell.file}
         self._last_cell = {cell.code.strip(): cell.id for cell in log if not cell.file}
-        self._last_write = {file.path: (cell.id, file.sha256) for cell in log for file in cell.writes}
+        self._last_write = {file.path: cell.id for cell in log for file in cell.writes}
         self._last_statement = {
             (each.cell.file, each.code): each.cell.id for each in results if not each.cell.is_script
         }
@@ -96,7 +96,7 @@ class _Superseded:
         if result.file:
             return (
                 ""
-                if self._last_write[result.file.path][0] == cell.id
+                if self._last_write[result.file.path] == cell.id
                 else f"{result.file.path} has been written again since."
             )
         is_last = cell.is_script or self._last_statement[cell.file, result.code] == cell.id

@@ -132,6 +132,7 @@ class Fetcher:
 
     def _read(self, download: Download) -> Iterator[Document | Unavailable]:
         retrieval, described = download.retrieval, download.description
+        is_kept = False
         for member in archives.members(download.data, retrieval.filename):
             if isinstance(member, Unavailable):
                 yield replace(member, source=retrieval.asked, url=retrieval.asked)
@@ -139,7 +140,8 @@ class Fetcher:
                 original = Original(retrieval.asked, member[1], None)
                 yield _own_title(self.reader.read(original, Origin.DOWNLOADED, retrieval, described))
             else:
-                if self.project:
+                if self.project and not is_kept:
+                    is_kept = True
                     self.project.keep_source(
                         retrieval.asked, download.data, origin=Origin.DOWNLOADED, location=retrieval.url
                     )
@@ -178,4 +180,4 @@ def _own_title(read: Document | Unavailable) -> Document | Unavailable:
 
 
 def _is_abstract(got: Gathered) -> bool:
-    return any(each.retrieval and each.retrieval.abstract_only for each in got.documents)
+    return any(each.abstract_only for each in got.documents)

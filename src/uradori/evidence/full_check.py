@@ -155,7 +155,7 @@ def _notes(drafts: Sequence[Draft], documents: Sequence[Document]) -> Iterator[s
             listed = ", ".join(map(str, blank[:_PAGES_NAMED])) + (", …" if len(blank) > _PAGES_NAMED else "")
             yield f"{document.name} has no text on {len(blank)} of {len(document.pages)} pages: {listed}."
     for document in documents:
-        if document.retrieval and document.retrieval.abstract_only:
+        if document.abstract_only:
             yield f"{document.name}: abstract only."
         if document.origin is Origin.GENERATED:
             yield f"{document.name} was written by a model or by uradori, so it is not evidence."

@@ -1,18 +1,17 @@
 """A cell's outputs, within their cap."""
 
 import json
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 
 from uradori.core.keys import without_keys
+from uradori.documents.plain import TERMINAL_CODE
 from uradori.lab.cells import Output
 
 KEPT_CHARACTERS = 200_000
 _TAIL = 10_000  # the end often says what went wrong
 _KEPT_RICH = 20_000_000
 _MOST_OUTPUTS = 2000
-_TERMINAL_CODE = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 
 
 class Outputs:
@@ -50,4 +49,4 @@ class Outputs:
 
 
 def _clean(text: str) -> str:
-    return without_keys(_TERMINAL_CODE.sub("", text)).encode(errors="replace").decode()
+    return without_keys(TERMINAL_CODE.sub("", text)).encode(errors="replace").decode()

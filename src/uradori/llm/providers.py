@@ -1,7 +1,6 @@
 """From `provider:name` and the environment to the one address that may be called."""
 
 import ipaddress
-import os
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
@@ -81,7 +80,7 @@ class ConfiguredModel:
                 f"{self.name!r} names no model. Write provider:name, with one of {', '.join(PROVIDERS)}; "
                 "for any other OpenAI-compatible server, use openai:NAME and set OPENAI_BASE_URL."
             )
-        key = next(filter(None, map(_variable, provider.key_variables)), "")
+        key = next(filter(None, map(settings.variable, provider.key_variables)), "")
         endpoint = Endpoint(provider, model.strip(), _url_of(provider), key, _number("URADORI_MODEL_TIMEOUT", 600, 1))
         # A local Ollama passes its cloud models on to ollama.com.
         relayed = provider.name == "ollama" and endpoint.model.endswith(("-cloud", ":cloud"))
@@ -120,7 +119,7 @@ def review_model(name: str | None, writer: Model | None, *, offline: bool = Fals
 
 def _url_of(provider: Provider) -> str:
     for variable in (f"URADORI_{provider.name.upper()}_URL", provider.url_variable):
-        if url := _variable(variable).rstrip("/"):
+        if url := settings.variable(variable).rstrip("/"):
             if not _is_web_address(url):
                 raise ModelError(f"{variable} is not a web address. Write it like {provider.url}.")
             # Ollama's own documents give its address without the path of its OpenAI-compatible side.
@@ -137,11 +136,7 @@ def _is_web_address(url: str) -> bool:
 
 
 def _number(variable: str, default: int, least: int) -> int:
-    value = _variable(variable) or str(default)
+    value = settings.variable(variable) or str(default)
     if not value.isdecimal() or int(value) < least:
         raise ModelError(f"{variable} is {value!r}. Set it to a whole number, {least} or more.")
     return int(value)
-
-
-def _variable(name: str) -> str:
-    return os.environ.get(name, "").strip()

@@ -50,7 +50,7 @@ class Drafting:
         if not gathered.documents:
             raise nothing_read(gathered.unavailable)
         for document in gathered.documents:
-            is_whole = not (document.retrieval and document.retrieval.abstract_only)
+            is_whole = not document.abstract_only
             matched = matching.match(document, self._dossier.unavailable) if is_whole else []
             document = matching.standing_for(document, matched[0]) if matched else document
             missing = [each for each in missing if each not in matched]

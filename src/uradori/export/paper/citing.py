@@ -54,11 +54,16 @@ def address_of(source: Source) -> str:
     return (source.retrieval.part_of if "#/" in source.source else source.retrieval.asked) if source.retrieval else ""
 
 
+def day_read(source: Source) -> str:
+    """Empty for a file that the person gave."""
+    return source.retrieval.retrieved[:10] if source.retrieval and source.retrieval.url else ""
+
+
 def _entry(source: Source) -> dict[str, Any]:
     about, url = source.description, address_of(source)
     # A page without a named author is its publisher's.
     authors = about.authors or ((Name(about.publisher),) if about.publisher else ())
-    read = source.retrieval.retrieved[:10] if source.retrieval and source.retrieval.url else ""
+    read = day_read(source)
     place = _filled({"title": _as_is(about.container), "volume": about.volume, "issue": about.issue})
     is_part = about.type in _PARENTS and about.container
     kind = ("chapter" if about.type == "chapter" else "article") if is_part else _KINDS.get(about.type)

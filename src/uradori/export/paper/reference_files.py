@@ -8,7 +8,7 @@ from uradori.documents.exports import MARK
 from uradori.evidence.dossiers import Dossier, items_of
 from uradori.evidence.kept_sources import Source
 from uradori.export import trust, wording
-from uradori.export.paper.citing import address_of
+from uradori.export.paper.citing import address_of, day_read
 
 # From CSL's type: BibTeX's entry and its field for the container, and the type in RIS.
 _KINDS = {
@@ -72,7 +72,7 @@ def _bibtex_entry(source: Source) -> str:
         "pages": _tex(about.pages).replace("-", "--"),
         "doi": _verbatim(about.doi),
         "url": _verbatim(address_of(source)),
-        "urldate": _day_read(source),
+        "urldate": day_read(source),
     }
     stem = re.sub("[^a-z]", "", about.authors[0].family.lower()) if about.authors else ""
     listed = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
@@ -87,11 +87,7 @@ def _ris_fields(source: Source) -> Iterator[tuple[str, str]]:
     yield from {"TI": about.title or source.source, "T2": about.container, "PB": about.publisher}.items()
     yield from {"PY": about.date[:4], "DA": about.date.replace("-", "/"), "VL": about.volume, "IS": about.issue}.items()
     yield from {"SP": first, "EP": last, "DO": about.doi, "UR": address_of(source)}.items()
-    yield "Y2", _day_read(source).replace("-", "/")
-
-
-def _day_read(source: Source) -> str:
-    return source.retrieval.retrieved[:10] if source.retrieval and source.retrieval.url else ""
+    yield "Y2", day_read(source).replace("-", "/")
 
 
 def _tex(text: str) -> str:
