@@ -187,3 +187,12 @@ def test_a_cell_that_ran_again_supersedes_its_first_output(bench, claim):
     for code in (ROWS, "print('Penguins weighed:', len(rows))", "rows.pop()", "print('Penguins weighed:', len(rows))"):
         bench.execute(code)
     assert [claim(f"{n} penguins were weighed.")["status"] for n in (5, 4)] == ["contradicted", "verified"]
+
+
+def test_each_of_several_drafts_is_held_to_its_own_sessions_outputs(run, uradori):
+    run("a.py", MEAN)
+    for name, options in {"here.md": [], "there.md": ["--session", "other"]}.items():
+        Path(name).write_text("The mean body mass was 4,562 g.")
+        uradori("save", name, *options)
+    drafts = uradori("check", "here.md@1", "there.md@1", "--json").json["drafts"]
+    assert [draft["claims"][0]["status"] for draft in drafts] == ["verified", "unverified"]

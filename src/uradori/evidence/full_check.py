@@ -46,11 +46,15 @@ def full_check(
     if refresh and settings.is_offline(offline):
         raise UradoriError("A refresh downloads the sources anew, which cannot be done offline. Drop one of the two.")
     sources = list(sources)
-    outputs = _outputs_for(drafts[0], project)
+    sessions = [draft.version.session if draft.version else None for draft in drafts]
+    outputs = {session: _outputs_of(session, project) for session in set(sessions)}
 
     def run(fetcher: Fetcher) -> list[CheckResult]:
         gathered = gather(sources, project, progress, keep=keep, fetcher=fetcher, about=drafts[0].document.text)
-        return [_check(draft, drafts, gathered, not sources, outputs, project, fetcher, progress) for draft in drafts]
+        return [
+            _check(draft, drafts, gathered, not sources, outputs[session], project, fetcher, progress)
+            for draft, session in zip(drafts, sessions, strict=True)
+        ]
 
     record = project or downloads
     if not refresh:
@@ -99,9 +103,9 @@ def _check(
     return CheckResult(claims, unavailable, draft.document, documents, notes, given)
 
 
-def _outputs_for(draft: Draft, project: Project | None) -> "Executed | None":
-    """Those of the draft's own session."""
-    project = project.in_session(draft.version.session) if project and draft.version else project
+def _outputs_of(session: str | None, project: Project | None) -> "Executed | None":
+    """A draft that is a file has no session but the working folder's."""
+    project = project.in_session(session) if project and session else project
     if project is None or not project.has_executions():
         return None
     from uradori.evidence.executed import executed
