@@ -1,6 +1,7 @@
 """A loopback server that speaks each model provider's protocol."""
 
 import json
+import re
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
@@ -19,6 +20,7 @@ class Raw(NamedTuple):
 
 class ToolCall(NamedTuple):
     arguments: str
+    name: str = "reply"
 
 
 class Received(NamedTuple):
@@ -38,14 +40,14 @@ def in_protocol(path, reply):
     if path.startswith("/v1/messages"):
         part = {"type": "text", "text": reply}
         if isinstance(reply, ToolCall):
-            part = {"type": "tool_use", "id": "t1", "name": "reply", "input": json.loads(reply.arguments)}
+            part = {"type": "tool_use", "id": "t1", "name": reply.name, "input": json.loads(reply.arguments)}
         usage = {"input_tokens": 11, "output_tokens": 7}
         message = {"id": "m1", "type": "message", "role": "assistant", "model": "m", "stop_reason": "end_turn"}
         return message | {"content": [part], "usage": usage}
     if ":generateContent" in path:
         part = {"text": reply}
         if isinstance(reply, ToolCall):
-            part = {"functionCall": {"name": "reply", "args": json.loads(reply.arguments)}}
+            part = {"functionCall": {"name": reply.name, "args": json.loads(reply.arguments)}}
         return {
             "candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}],
             "usageMetadata": {"promptTokenCount": 11, "candidatesTokenCount": 7, "totalTokenCount": 18},
@@ -53,7 +55,7 @@ def in_protocol(path, reply):
     assert path == "/v1/chat/completions"
     message = {"role": "assistant", "content": reply}
     if isinstance(reply, ToolCall):
-        call = {"id": "t1", "type": "function", "function": {"name": "reply", "arguments": reply.arguments}}
+        call = {"id": "t1", "type": "function", "function": {"name": reply.name, "arguments": reply.arguments}}
         message |= {"content": None, "tool_calls": [call]}
     return {
         "id": "c1",
@@ -63,6 +65,44 @@ def in_protocol(path, reply):
         "choices": [{"index": 0, "message": message, "finish_reason": "stop"}],
         "usage": {"prompt_tokens": 11, "completion_tokens": 7, "total_tokens": 18},
     }
+
+
+def streamed(path, reply):
+    """A text comes word by word."""
+    words = [reply] if isinstance(reply, ToolCall) else re.findall(r"\S+\s*", reply)
+    if "streamGenerateContent" in path:
+        events = [in_protocol(":generateContent", word) for word in words]
+    elif path.startswith("/v1/messages"):
+        whole = in_protocol(path, reply)
+        is_call, [block] = isinstance(reply, ToolCall), whole["content"]
+        deltas = (
+            [{"type": "input_json_delta", "partial_json": reply.arguments}]
+            if is_call
+            else [{"type": "text_delta", "text": w} for w in words]
+        )
+        events = [
+            {"type": "message_start", "message": whole | {"content": [], "stop_reason": None}},
+            {
+                "type": "content_block_start",
+                "index": 0,
+                "content_block": block | ({"input": {}} if is_call else {"text": ""}),
+            },
+            *({"type": "content_block_delta", "index": 0, "delta": delta} for delta in deltas),
+            {"type": "content_block_stop", "index": 0},
+            {"type": "message_delta", "delta": {"stop_reason": "end_turn"}, "usage": {"output_tokens": 7}},
+            {"type": "message_stop"},
+        ]
+    else:
+        events = []
+        for at, whole in enumerate((in_protocol(path, word) for word in words), 1):
+            delta, is_last = whole["choices"][0]["message"], at == len(words)
+            delta["tool_calls"] = [call | {"index": 0} for call in delta.get("tool_calls", ())]
+            choice = {"index": 0, "delta": delta, "finish_reason": "stop" if is_last else None}
+            events.append(
+                whole | {"object": "chat.completion.chunk", "choices": [choice]} | ({} if is_last else {"usage": None})
+            )
+    for event in events:
+        yield (f"event: {event['type']}\n" if "type" in event else "") + f"data: {json.dumps(event)}\n\n"
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -75,6 +115,8 @@ class Handler(BaseHTTPRequestHandler):
         if reply is SILENCE:
             self.server.closing.wait()
             return
+        if not isinstance(reply, Raw) and (body.get("stream") or "streamGenerateContent" in self.path):
+            reply = Raw(200, "".join(streamed(self.path, reply)), "text/event-stream")
         if not isinstance(reply, Raw):
             reply = Raw(200, json.dumps(in_protocol(self.path, reply)))
         data = reply.body.encode()

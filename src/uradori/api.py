@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from uradori.lab.run import Ran
     from uradori.record.artifacts import Version
     from uradori.research.result import Result
+    from uradori.review.findings import Review
 
 __all__ = [
     "CheckResult",
@@ -114,6 +115,14 @@ class OpenProject:
         from uradori.lab.provenance import save_file
 
         return save_file(self._record, Path.cwd().resolve(), Path(file), session_log(self._record))
+
+    def review(self, ref: str | None = None, *, model: str | None = None, offline: bool = False) -> "Review":
+        """Reviews one version, or else the session's work. A review that fails says so in `outcome`."""
+        from uradori.research.dig import models
+        from uradori.review.reviewer import review, version_for
+
+        version = version_for(self._record, ref) if ref else None
+        return review(self._record, models(model, None, offline)[1], version, offline=offline)
 
     def dig(
         self,

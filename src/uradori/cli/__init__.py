@@ -12,6 +12,8 @@ from typing import NoReturn
 import click
 
 from uradori.cli.artifacts import artifacts
+from uradori.cli.assistant import checks, grants, memory, skills, specialists
+from uradori.cli.chat import chat, mcp
 from uradori.cli.check import check
 from uradori.cli.dig import dig
 from uradori.cli.doctor import doctor
@@ -23,6 +25,7 @@ from uradori.cli.output import Exit, fail, prepare_streams
 from uradori.cli.projects import projects, sessions
 from uradori.cli.provenance import provenance, rerun
 from uradori.cli.report import report
+from uradori.cli.review import comment, review
 from uradori.cli.running import run_file, save
 from uradori.cli.sources import sources
 from uradori.cli.verify import verify
@@ -40,6 +43,15 @@ from uradori.cli.verify import verify
         save,
         provenance,
         rerun,
+        chat,
+        review,
+        comment,
+        mcp,
+        specialists,
+        skills,
+        memory,
+        checks,
+        grants,
         env,
         artifacts,
         sources,

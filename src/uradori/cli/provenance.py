@@ -68,7 +68,17 @@ def _provenance_report(found: "Provenance") -> Iterator[str]:
         else []
     )
     yield from section("Environment", described)
-    yield from section("Review", [str(each) for each in found.review])
+    yield from section(
+        "Review",
+        [
+            line
+            for each in found.review
+            for line in (
+                f"{each['at'][:19]}Z  {each['outcome']}",
+                *(f"  {one['status']}  {one['kind']}  {one['message']}" for one in each["findings"]),
+            )
+        ],
+    )
     yield from section(
         "Inputs", [f"{each.sha256[:12]}  {each.path}{' (hash alone)' * (not each.kept)}" for each in found.inputs]
     )

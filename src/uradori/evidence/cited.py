@@ -16,7 +16,9 @@ from uradori.evidence.registry import registered
 _AROUND = 300  # characters before a marker, by which a statistics page's files are chosen
 
 
-def look_up_cited(draft: Draft, fetcher: Fetcher, progress: Progress) -> tuple[dict[Work, Lookup], list[Unavailable]]:
+def look_up_cited(
+    draft: Draft, fetcher: Fetcher, progress: Progress, may_download: bool = True
+) -> tuple[dict[Work, Lookup], list[Unavailable]]:
     """A work that is in hand is not downloaded, and its title is sent nowhere."""
     about: dict[Work, str] = defaultdict(str)
     for marker in draft.markers:
@@ -30,6 +32,8 @@ def look_up_cited(draft: Draft, fetcher: Fetcher, progress: Progress) -> tuple[d
         lookups = {
             work: each for work, each in lookups.items() if work in about or each.registration or each.no_such_doi
         }
+    if not may_download:
+        return lookups, []
     leads = {work: lead for work in about if not draft.shelf.holds(work) and (lead := _lead(work, lookups.get(work)))}
     fetched = fetcher.fetch_all({lead: about[work] for work, lead in leads.items()}, progress)
     for work, lead in leads.items():

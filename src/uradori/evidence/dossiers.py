@@ -112,6 +112,7 @@ class Dossier:
     notes: tuple[str, ...] = ()
     stopped_because: str = ""
     model: str | None = None  # the writer, as `provider:name`
+    agent: str | None = None  # the outside agent that started it, by the name that it gave
     usage: Usage = Usage()
 
 

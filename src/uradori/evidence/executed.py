@@ -55,11 +55,7 @@ class Executed:
 
 def executed(project: Project) -> Executed:
     log, found = session_log(project), Executed()
-    reader = Results(
-        project.is_generated,
-        lambda file: project.read(file.sha256).decode(errors="replace") if project.holds(file.sha256) else "",
-    )
-    results = [result for cell in log for result in reader.of(cell)][-_MOST_RESULTS:]
+    results = results_of(project, log)[-_MOST_RESULTS:]
     found.written = {file.sha256 for cell in log for file in cell.writes}
     slicers = {
         run: Slicer(list(cells))
@@ -78,6 +74,14 @@ def executed(project: Project) -> Executed:
                 else:
                     found.current.append(document)
     return found
+
+
+def results_of(project: Project, log: Sequence[Cell]) -> list[Result]:
+    reader = Results(
+        project.is_generated,
+        lambda file: project.read(file.sha256).decode(errors="replace") if project.holds(file.sha256) else "",
+    )
+    return [result for cell in log for result in reader.of(cell)]
 
 
 class _Superseded:

@@ -41,8 +41,12 @@ def full_check(
     offline: bool = False,
     refresh: bool = False,
     downloads: Record = None,
+    may_download: bool = True,
 ) -> list[CheckResult]:
-    """One result a draft. `downloads` keeps what is downloaded when there is no `project`."""
+    """One result a draft. `downloads` keeps what is downloaded when there is no `project`.
+
+    Without `may_download`, registries are asked, but no address that a draft cites is visited.
+    """
     if refresh and settings.is_offline(offline):
         raise UradoriError("A refresh downloads the sources anew, which cannot be done offline. Drop one of the two.")
     sources = list(sources)
@@ -52,7 +56,7 @@ def full_check(
     def run(fetcher: Fetcher) -> list[CheckResult]:
         gathered = gather(sources, project, progress, keep=keep, fetcher=fetcher, about=drafts[0].document.text)
         return [
-            _check(draft, drafts, gathered, not sources, outputs[session], project, fetcher, progress)
+            _check(draft, drafts, gathered, not sources, outputs[session], project, fetcher, progress, may_download)
             for draft, session in zip(drafts, sessions, strict=True)
         ]
 
@@ -71,6 +75,7 @@ def _check(
     project: Project | None,
     fetcher: Fetcher,
     progress: Progress,
+    may_download: bool,
 ) -> CheckResult:
     """No draft is evidence, for itself or for another, even from inside a source folder."""
     dossier = dossier_of(project, draft.version) if project and draft.version else None
@@ -91,7 +96,7 @@ def _check(
     else:
         texts = list(bibliographies.values())
         read = read_draft(draft.document, trusted, unavailable, texts)
-        lookups, missing = look_up_cited(read, fetcher, progress)
+        lookups, missing = look_up_cited(read, fetcher, progress, may_download)
         read = read_draft(draft.document, trusted, unavailable, texts, lookups) if lookups else read
         claims, unavailable = claims_of(read, progress), tuple(dict.fromkeys([*unavailable, *missing]))
         claims = outputs.explained(claims, draft.document) if outputs else claims

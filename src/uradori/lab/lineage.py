@@ -30,7 +30,7 @@ class Provenance:
 
 
 def provenance_of(project: Project, version: Version) -> Provenance:
-    parts, log = project.parts(version), log_of(project, version)
+    parts, log = project.parts(version, "messages", "inputs"), log_of(project, version)
     inputs = [File(each["path"], each["sha256"], project.holds(each["sha256"])) for each in parts.get("inputs", ())]
     gaps = list(dict.fromkeys(gap for cell in log for gap in cell.gaps)) if log else ["No code that ran here made it."]
     makers = (maker_of(project, each, log[0].started if log else version.created) for each in inputs)

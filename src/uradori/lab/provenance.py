@@ -19,9 +19,14 @@ Messages = Sequence[Mapping[str, object]]
 
 
 def save_file(
-    project: Project, workspace: Path, path: str | Path, log: Sequence[Cell], messages: Messages = ()
+    project: Project,
+    workspace: Path,
+    path: str | Path,
+    log: Sequence[Cell],
+    messages: Messages = (),
+    otherwise: Author = Author.PERSON,
 ) -> Version:
-    """If a cell of `log` wrote these very bytes there, the version holds its slice. Otherwise it is a person's."""
+    """If a cell of `log` wrote these very bytes there, the version holds its slice."""
     name = name_in(workspace, path)
     real = (workspace / name).resolve()
     try:
@@ -31,7 +36,7 @@ def save_file(
                 (cell for cell in reversed(log) if written in cell.writes and Path(cell.folder) == workspace), None
             )
             if maker is None:
-                return project.save_artifact(name, content, author=Author.PERSON, messages=messages)
+                return project.save_artifact(name, content, author=otherwise, messages=messages)
             return _save_made(
                 project, name, content, Slicer([cell for cell in log if cell.run == maker.run]).slice(maker), messages
             )
@@ -50,12 +55,12 @@ def _save_made(project: Project, name: str, content: BinaryIO, cells: Sequence[C
 
 
 def log_of(project: Project, version: Version) -> list[Cell]:
-    logged = project.parts(version).get("log")
+    logged = project.parts(version, "log").get("log")
     return shapes.load(list[Cell], logged) if logged else []
 
 
 def environment_of(project: Project, version: Version) -> Environment | None:
-    described = project.parts(version).get("environment")
+    described = project.parts(version, "environment").get("environment")
     return shapes.load(Environment, described) if described else None
 
 

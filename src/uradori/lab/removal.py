@@ -44,7 +44,7 @@ def of_session(project: Project, name: str) -> Removal:
     if session is None:
         raise UradoriError(f"Project {project.name} has no session named {name}. See `uradori sessions list`.")
     what = (
-        f"Delete the log, the jobs and the unsaved work of session {name}. Its artifacts stay, with their provenance."
+        f"Delete the messages, log, jobs and unsaved work of session {name}. Its artifacts stay, with their provenance."
     )
     kept = [each.name for each in project.artifacts() if each.session == name]
     return Removal(what, kept, lambda: _with_workspaces(project, [session], lambda: project.delete_session(session)))
@@ -63,7 +63,7 @@ def _with_workspaces(project: Project, sessions: list[Session], delete: Callable
     names = {each.name for each in sessions}
     with ExitStack() as held:
         for owned in [
-            *(each.id for each in sessions),
+            *(owned for each in sessions for owned in (each.id, f"chat-{each.id}")),
             *(job.id for job in project.jobs("dig") if job.session in names),
         ]:
             held.enter_context(project.owning(owned, "Another process is at work there. Stop it first."))

@@ -4,12 +4,15 @@ Its direct interface is used, not its agents, which look for new releases over t
 """
 
 import asyncio
+import base64
+from collections.abc import AsyncIterator
 from concurrent.futures import Future
+from contextlib import asynccontextmanager
 from threading import Thread
 
 import httpx2
 from pydantic_ai.direct import model_request
-from pydantic_ai.messages import ModelRequest, ModelResponse
+from pydantic_ai.messages import BinaryContent, ModelRequest, ModelResponse, UserPromptPart
 from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings
@@ -46,19 +49,28 @@ def send(endpoint: Endpoint, request: Request) -> Reply:
 
 
 async def _exchange(endpoint: Endpoint, request: Request) -> ModelResponse:
-    timeout = httpx2.Timeout(endpoint.timeout, connect=_CONNECT_SECONDS)
-    # A proxy named in the environment would carry a local model's prompts off the machine.
-    async with httpx2.AsyncClient(timeout=timeout, trust_env=not endpoint.is_loopback) as http:
-        model = _model_at(endpoint, http)
+    pictures = [BinaryContent(base64.b64decode(each), media_type="image/png") for each in request.pictures]
+    prompt = UserPromptPart([request.prompt, *pictures] if pictures else request.prompt)
+    async with connected(endpoint) as model:
         return await model_request(
             model,
-            [ModelRequest.user_text_prompt(request.prompt, instructions=request.instructions)],
-            model_settings=ModelSettings(
-                max_tokens=request.max_tokens, max_retries=_RETRIES, request_timeout=endpoint.timeout
-            ),
+            [ModelRequest([prompt], instructions=request.instructions)],
+            model_settings=settings_for(endpoint, request.max_tokens),
             model_request_parameters=_constrained(model, request),
             instrument=False,
         )
+
+
+@asynccontextmanager
+async def connected(endpoint: Endpoint) -> AsyncIterator[Model]:
+    timeout = httpx2.Timeout(endpoint.timeout, connect=_CONNECT_SECONDS)
+    # A proxy named in the environment would carry a local model's prompts off the machine.
+    async with httpx2.AsyncClient(timeout=timeout, trust_env=not endpoint.is_loopback) as http:
+        yield _model_at(endpoint, http)
+
+
+def settings_for(endpoint: Endpoint, max_tokens: int) -> ModelSettings:
+    return ModelSettings(max_tokens=max_tokens, max_retries=_RETRIES, request_timeout=endpoint.timeout)
 
 
 def _constrained(model: Model, request: Request) -> ModelRequestParameters:

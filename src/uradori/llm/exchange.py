@@ -27,6 +27,7 @@ class Request:
     prompt: str
     schema: dict[str, Any]  # of the JSON object that the reply must be
     max_tokens: int
+    pictures: tuple[str, ...] = ()  # PNG files in base64
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from uradori.core import settings
 from uradori.llm.exchange import Model, ModelError, Reply, Request
+from uradori.llm.talk import Said, Talk, Talker
 
 _SMALLEST_WINDOW = 1024
 
@@ -104,8 +105,14 @@ class ConfiguredModel:
 
         return send(endpoint, request)
 
+    def talk(self, talk: Talk) -> Said:
+        endpoint = self.endpoint()
+        from uradori.llm.streaming import stream
 
-def configured_model(name: str | None = None, *, offline: bool = False) -> Model | None:
+        return stream(endpoint, talk)
+
+
+def configured_model(name: str | None = None, *, offline: bool = False) -> Talker | None:
     """The model that `name`, or else `URADORI_MODEL`, asks for. The name "none" asks for no model."""
     name = (settings.model_name(name) or "").strip()
     return None if name.lower() in ("", "none") else ConfiguredModel(name, settings.is_offline(offline))

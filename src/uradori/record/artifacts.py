@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import NamedTuple, cast
@@ -112,15 +112,19 @@ def rename(store: Store, version: Version, name: str) -> None:
             db.execute("INSERT INTO events VALUES (?, ?, 'renamed', ?, ?)", (new_id(), version.id, event, now()))
 
 
-def parts_of(store: Store, version: Version) -> dict[str, object]:
+def parts_of(store: Store, version: Version, wanted: Sequence[str]) -> dict[str, object]:
     [digests] = store.rows(f"SELECT {', '.join(PARTS)} FROM versions WHERE id = ?", version.id)
-    return {part: store.read_json(digest) for part, digest in zip(PARTS, digests, strict=True) if digest}
+    held = zip(PARTS, digests, strict=True)
+    return {part: store.read_json(digest) for part, digest in held if digest and part in wanted}
 
 
 def is_generated(store: Store, sha256: str) -> bool:
     """Whether a model or this product wrote these bytes, in any project."""
-    query = "SELECT 1 FROM versions WHERE content = ? AND author IN (?, ?) LIMIT 1"
-    return bool(store.rows(query, sha256, Author.MODEL, Author.PROGRAM))
+    authors = {author for (author,) in store.rows("SELECT DISTINCT author FROM versions WHERE content = ?", sha256)}
+    if authors & {Author.MODEL, Author.PROGRAM}:
+        return True
+    query = "SELECT 1 FROM entries WHERE about = ? AND kind = 'doubt' LIMIT 1"
+    return Author.PERSON not in authors and bool(store.rows(query, sha256))
 
 
 def _relative(name: str) -> str:

@@ -22,6 +22,7 @@ def connect(folder: Path) -> apsw.Connection:
         if not is_current:
             _migrate(db, folder)
         db.pragma("foreign_keys", True)
+        db.pragma("secure_delete", True)
         db.pragma("synchronous", "FULL")
         db.pragma("wal_autocheckpoint", 200)  # pages: the log stays under a megabyte
     except BaseException:

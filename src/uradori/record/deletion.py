@@ -44,7 +44,7 @@ def delete_project(store: Store, name: str) -> int:
         within = "session IN (SELECT id FROM sessions WHERE project = ?1)"
         _artifacts(db, within, project)
         _work(db, within, project)
-        for table in ("sources", "answers", "sessions"):
+        for table in ("sources", "answers", "entries", "sessions"):
             db.execute(f"DELETE FROM {table} WHERE project = ?", (project,))
         db.execute("DELETE FROM projects WHERE id = ?", (project,))
     return collect(store)
@@ -82,6 +82,7 @@ def collect(store: Store) -> int:
         for path in [*pack_paths(store.folder), *store.folder.glob("tmp/*")]:
             if path.name not in named:
                 path.unlink()
+        db.pragma("wal_checkpoint", "TRUNCATE")  # deleted messages would linger in the log
         return before - sum(path.stat().st_size for path in pack_paths(store.folder))
 
 
@@ -94,6 +95,7 @@ def _deleting(store: Store) -> Iterator[apsw.Connection]:
 def _artifacts(db: apsw.Connection, which: str, value: str) -> None:
     versions = f"SELECT id FROM versions WHERE artifact IN (SELECT id FROM artifacts WHERE {which})"
     db.execute(f"DELETE FROM uses WHERE reader IN ({versions})", (value,))
+    db.execute(f"DELETE FROM entries WHERE kind = 'comment' AND about IN ({versions})", (value,))
     db.execute(f"DELETE FROM events WHERE version IN ({versions})", (value,))
     db.execute(f"DELETE FROM versions WHERE id IN ({versions})", (value,))
     db.execute(f"DELETE FROM artifacts WHERE {which}", (value,))
@@ -104,6 +106,9 @@ def _work(db: apsw.Connection, which: str, value: str) -> None:
     db.execute(f"DELETE FROM executions WHERE {which}", (value,))
     db.execute(f"DELETE FROM steps WHERE job IN (SELECT id FROM jobs WHERE {which})", (value,))
     db.execute(f"DELETE FROM jobs WHERE {which}", (value,))
+    # A comment on a version stays with the version.
+    pinned = "kind = 'comment' AND about IN (SELECT id FROM versions)"
+    db.execute(f"DELETE FROM entries WHERE {which} AND NOT ({pinned})", (value,))
 
 
 def _gaps(runs: list[list[int]]) -> Iterator[tuple[int, int]]:

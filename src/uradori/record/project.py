@@ -10,9 +10,22 @@ from typing import Any, BinaryIO, Self
 
 from uradori.core import settings
 from uradori.core.claims import Origin
-from uradori.record import answers, artifacts, deletion, events, executions, jobs, locks, sessions, sources, verifying
+from uradori.record import (
+    answers,
+    artifacts,
+    deletion,
+    entries,
+    events,
+    executions,
+    jobs,
+    locks,
+    sessions,
+    sources,
+    verifying,
+)
 from uradori.record.artifacts import Author, Version
 from uradori.record.blobs import Content
+from uradori.record.entries import Entry
 from uradori.record.jobs import Job
 from uradori.record.sessions import Scope, Session
 from uradori.record.sources import ParseKey, Source
@@ -136,9 +149,9 @@ class Project:
     def resolve(self, ref: str) -> Version:
         return artifacts.resolve(self._store, self._scope, ref)
 
-    def parts(self, version: Version) -> dict[str, Any]:
+    def parts(self, version: Version, *only: str) -> dict[str, Any]:
         """Those of a version's messages, log, environment and inputs that it has."""
-        return artifacts.parts_of(self._store, version)
+        return artifacts.parts_of(self._store, version, only or artifacts.PARTS)
 
     def add_event(self, version: Version, kind: str, data: Mapping[str, object]) -> None:
         events.add(self._store, version.id, kind, data)
@@ -149,6 +162,28 @@ class Project:
 
     def is_generated(self, sha256: str) -> bool:
         return artifacts.is_generated(self._store, sha256)
+
+    def doubt(self, sha256: str, why: str) -> None:
+        """Bytes that a model may have written count as its own, until a person saves them."""
+        if not self.is_generated(sha256):
+            self.add_project_entry("doubt", {"why": why}, about=sha256)
+
+    def add_entry(self, kind: str, data: Mapping[str, object], about: str = "") -> str:
+        return entries.add(self._store, self._scope, kind, about, data, in_session=True)
+
+    def entries(self, kind: str) -> list[Entry]:
+        """The session's, oldest first."""
+        return entries.of_session(self._store, self._scope, kind)
+
+    def add_project_entry(self, kind: str, data: Mapping[str, object], about: str = "") -> str:
+        return entries.add(self._store, self._scope, kind, about, data, in_session=False)
+
+    def project_entries(self, kind: str, about: str | None = None) -> list[Entry]:
+        """The project's own and those of all its sessions, oldest first."""
+        return entries.of_project(self._store, self._scope, kind, about)
+
+    def entries_having(self, kind: str, words: str) -> list[Entry]:
+        return entries.having(self._store, self._scope, kind, words)
 
     def begin_execution(self, id: str, data: Mapping[str, object], environment: Mapping[str, object]) -> None:
         executions.begin(self._store, self._scope, id, data, environment)

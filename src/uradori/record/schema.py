@@ -118,6 +118,19 @@ MIGRATIONS = (
     ) STRICT, WITHOUT ROWID;
     CREATE INDEX uses_by_content ON uses (sha256);
 
+    -- What was said and decided: messages, plans, findings, comments, and with no session a project's own settings.
+    CREATE TABLE entries (
+        id TEXT PRIMARY KEY,
+        project TEXT NOT NULL REFERENCES projects,
+        session TEXT REFERENCES sessions,
+        kind TEXT NOT NULL,
+        about TEXT NOT NULL,  -- a version's id, a hash or a name, by which it is looked up
+        data TEXT NOT NULL,  -- JSON
+        created TEXT NOT NULL
+    ) STRICT;
+    CREATE INDEX entries_by_session ON entries (session, kind);
+    CREATE INDEX entries_by_subject ON entries (about, kind);
+
     CREATE TABLE jobs (
         id TEXT PRIMARY KEY,
         session TEXT NOT NULL REFERENCES sessions,

@@ -117,9 +117,12 @@ class Consultant:
         request, read = asking(window)
         if (seconds := self._caps.seconds - self._run.seconds) <= 0:
             raise CapError(Stop.TIME_CAP)
-        number = self._run.count("request") + 1
+        sent, number = _Sent(purpose, model.name, request), self._run.count("request")
+        last, answer = self._run.saved(f"request {number}", _Sent), self._run.saved(f"reply {number}", _Received)
+        if last != sent or answer:
+            number += 1  # unless it is the one that an earlier sitting left unanswered
         self._run.progress(f"Asking {model.name} to {purpose}", 0, 0)
-        self._run.save(f"request {number}", _Sent(purpose, model.name, request))
+        self._run.save(f"request {number}", sent)
         try:
             reply = self._run.wait_for(lambda: model.ask(request), seconds)
         except TimeoutError:

@@ -17,7 +17,7 @@ from uradori.record.jobs import Job
 from uradori.record.project import Project
 from uradori.research.caps import Caps
 from uradori.research.collecting import got_of
-from uradori.research.digging import Digging, Order
+from uradori.research.digging import OUTSIDE, Digging, Order
 from uradori.research.result import Result, newest, result_of
 from uradori.sources.search.catalogue import in_use
 
@@ -69,6 +69,7 @@ def start(
     web: bool = False,
     caps: Caps = Caps(),
     offline: bool = False,
+    agent: str | None = None,
 ) -> tuple[Job, Sequence[Document]]:
     """Keeps the person's files, so that the job needs nothing but the record from here on."""
     question, sources, offline = tidied(question), list(sources), settings.is_offline(offline)
@@ -93,6 +94,7 @@ def start(
         review_model=inspector.name if inspector else None,
         caps=caps,
         offline=offline,
+        agent=agent,
     )
     return project.job(project.start_job(KIND, asdict(order))), gathered.documents
 
@@ -105,6 +107,8 @@ def resume(
         return outcome(project, job)
     order = shapes.load(Order, job.request)
     offline = order.offline or settings.is_offline(offline)
+    if model is None and (order.model or "").startswith(OUTSIDE):
+        raise UradoriError(f"{job.id[:8]} waits for its outside writer. Give --model to put another in its place.")
     is_own_inspector = model is not None and order.review_model == order.model
     writer, inspector = models(model or order.model or "none", order.review_model or "none", offline)
     with running(project, job, progress) as run:
@@ -124,7 +128,7 @@ def outcome(project: Project, job: Job) -> Result:
 
 def find(project: Project, prefix: str) -> Job:
     job = project.job(prefix)
-    if job.kind != KIND:
+    if job.kind != KIND and not (job.kind == "long-review" and job.result):
         raise UradoriError(f"{prefix} is not a Dig. See `uradori jobs list`.")
     return job
 

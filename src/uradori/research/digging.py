@@ -27,6 +27,7 @@ from uradori.research.reviewing import Objections, Review
 from uradori.research.search import Findings, search, search_widely
 from uradori.research.writing import Brief, Writing, writing_request
 
+OUTSIDE = "outside:"  # before an agent's name, where a provider's would stand
 _MOST_ROUNDS = 3
 _MOST_OFFERED = 40  # search results, to a model
 _UNCHOSEN = 12  # results that are downloaded when no model chooses
@@ -44,6 +45,7 @@ class Order:
     review_model: str | None = None
     caps: Caps
     offline: bool = False
+    agent: str | None = None  # the outside agent that started it
 
 
 @dataclass(frozen=True, slots=True)
@@ -197,6 +199,9 @@ class Digging:
 
     def _dossier(self, stop: Stop) -> Dossier:
         chosen = [lead for choice in self._run.all("chosen", Choice) for lead in choice.leads]
+        agent = self._order.agent
+        notes = [phrase(self._language, "outside", agent=agent)] if agent else []
+        notes += [phrase(self._language, "no_inspector")] if agent and not self._inspector else []
         return Dossier(
             id=self._run.job.id,
             level=Level.DIG,
@@ -205,7 +210,8 @@ class Digging:
             consulted=tuple(map(Source.of, self._collection.documents)),
             unavailable=self._collection.unavailable,
             not_read=self._collection.not_downloaded(chosen),
-            notes=tuple(dict.fromkeys(note for searched in self._collection.searches for note in searched.notes)),
+            notes=tuple(dict.fromkeys([*notes, *(note for each in self._collection.searches for note in each.notes)])),
+            agent=agent,
             stopped_because=stop,
             model=self._order.model,
         )

@@ -29,7 +29,7 @@ from uradori.research.search import search, search_widely
 from uradori.research.signing import carried_over, still_standing
 from uradori.research.writing import Brief, Writing, writing_request
 
-_REVIEW_NOTES = ("not_criticised", "not_compared", "not_inspected", "unfounded")
+_REVIEW_NOTES = ("not_criticised", "not_compared", "not_inspected", "unfounded", "no_inspector")
 
 
 class Drafting:
@@ -58,7 +58,7 @@ class Drafting:
             self._documents.append(document)
             self._added.append(document)
             for each in matched:
-                self._note("matched", file=document.name, missing=each.source)
+                self.note("matched", file=document.name, missing=each.source)
         self._dossier = replace(self._dossier, unavailable=tuple(dict.fromkeys([*missing, *gathered.unavailable])))
 
     def rewrite(self, model: Model | None) -> None:
@@ -108,7 +108,7 @@ class Drafting:
             disagreements=(*self._by_program(), *filter(self._still_differ, self._before.disagreements)),
         )
         if self.author is Author.PERSON:
-            self._note("edited")
+            self.note("edited")
         if critic and self._dossier.checked_against:
             self._by_model(critic)
         usage = self._before.usage + self.consultant.usage()
@@ -155,7 +155,7 @@ class Drafting:
             ]
             self._dossier = replace(dossier, objections=(*dossier.objections, *new), inspector=critic.name)
         except (ModelError, CapError) as error:
-            self._note("not_criticised", why=str(error))
+            self.note("not_criticised", why=str(error))
         if len({passage.document for passage in review.passages}) > 1:
             self._compare(review, critic)
 
@@ -163,11 +163,11 @@ class Drafting:
         try:
             found = self.consultant.ask("compare", critic, partial(review.disagreements, critic.name), Disagreements)
         except (ModelError, CapError) as error:
-            return self._note("not_compared", why=str(error))
+            return self.note("not_compared", why=str(error))
         known = list(map(_places, self._dossier.disagreements))
         new = [each for each in found.disagreements if _places(each) not in known]
         self._dossier = replace(self._dossier, disagreements=(*self._dossier.disagreements, *new))
-        return self._note("unfounded", count=str(found.dropped)) if found.dropped else None
+        return self.note("unfounded", count=str(found.dropped)) if found.dropped else None
 
     def _still_differ(self, disagreement: Disagreement) -> bool:
         in_hand = {each.sha256 for each in self._documents}
@@ -177,7 +177,7 @@ class Drafting:
         was_empty = self._before.stopped_because in (Stop.NOTHING_FOUND, Stop.MODEL_FAILED, Stop.SEARCH_FAILED)
         return Stop.ANSWERED if was_empty else self._before.stopped_because
 
-    def _note(self, name: str, **values: str) -> None:
+    def note(self, name: str, **values: str) -> None:
         notes = dict.fromkeys([*self._dossier.notes, phrase(self._language, name, **values)])
         self._dossier = replace(self._dossier, notes=tuple(notes))
 

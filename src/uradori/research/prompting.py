@@ -19,7 +19,7 @@ TEXT = {"type": "string"}
 _REPLY_SHARE = 4  # a quarter of the window is kept for the reply
 _LONGEST_REPLY = 8192  # tokens
 _TEMPLATE_TOKENS = 200  # what a server adds: the chat template and the schema
-_TAGS = "source|title|about|question|reading|result|answer|flagged|searched"
+_TAGS = "source|title|about|question|reading|result|answer|flagged|searched|piece|check"
 _DELIMITER = re.compile(rf"<(?=\s*/?\s*(?:{_TAGS})\b|\|)", re.IGNORECASE)
 
 

@@ -16,6 +16,7 @@ from uradori.record.artifacts import Author, Version
 from uradori.record.project import Project
 from uradori.research import dig, signing
 from uradori.research.composing import heading_of, save_version
+from uradori.research.digging import OUTSIDE
 from uradori.research.drafting import Drafting
 from uradori.research.result import Result, link, newest, result_of
 
@@ -24,33 +25,41 @@ def report(
     project: Project,
     dig_id: str,
     add: Iterable[Given] = (),
-    draft: Path | None = None,
+    draft: Path | str | None = None,
     model: Model | str | None = None,
     progress: Progress = silent,
     *,
     reviewer: Model | str | None = None,
     offline: bool = False,
+    by_agent: str | None = None,
 ) -> Result:
-    """Starts the Dig's Report, or makes a new version of it. With nothing to change, it gives the newest."""
+    """Starts the Dig's Report, or makes a new version of it. With nothing to change, it gives the newest.
+
+    `draft` is a person's text, as a file or as it is. `by_agent` is an outside agent's, and "" keeps the text.
+    """
     job, add = dig.find(project, dig_id), list(add)
     writer, critic = dig.models(model, reviewer, offline)
     with project.owning(job.id):
         dig.outcome(project, job)
         version, before = newest(project, job.id, "report") or _required(project, job.id, "result")
         lacks_critic = critic and before.checked_against and not (before.inspector or before.sign_off)
-        if before.level is Level.REPORT and not (add or draft or lacks_critic):
+        if before.level is Level.REPORT and not (add or draft or by_agent or lacks_critic):
             return result_of(version, before)
-        if add and not draft and version.author is Author.MODEL and writer is None:
+        is_outside = by_agent is not None or (writer is None and (before.model or "").startswith(OUTSIDE))
+        if add and not (draft or is_outside) and version.author is Author.MODEL and writer is None:
             writer, critic = dig.models(before.model if model is None else model, reviewer, offline)
-        text = _answer_in(draft, before) if draft else before.answer
+        given = draft or by_agent
+        text = _answer_in(given, before) if given else before.answer
         work = project.job(project.in_session(job.session).start_job("report", {"dig": job.id}))
         with running(project, work, progress) as run:
-            drafting = Drafting(run, before, Author.PERSON if draft else version.author)
+            drafting = Drafting(run, before, Author.PERSON if draft else Author.MODEL if by_agent else version.author)
             if add:
                 drafting.add(add, offline)
-            if add and drafting.author is not Author.PERSON:
+            if by_agent:
+                drafting.note("outside_text")
+            if add and drafting.author is not Author.PERSON and not is_outside:
                 drafting.rewrite(writer)
-            elif add or draft:
+            elif add or given:
                 drafting.check(text)
             dossier = drafting.finish(critic)
             version = save_version(run.project, dossier, drafting.author, drafting.consultant.messages())
@@ -79,12 +88,13 @@ def _required(project: Project, job: str, word: str) -> tuple[Version, Dossier]:
     raise UradoriError(f"{job[:8]} has no {word} yet. Run `uradori report {job[:8]}`, and read what it shows.")
 
 
-def _answer_in(draft: Path, before: Dossier) -> str:
+def _answer_in(draft: Path | str, before: Dossier) -> str:
     """Without the mark and the question, which the saved version begins with."""
-    if draft.suffix.lower() not in (".md", ".markdown", ".txt", ""):
+    if isinstance(draft, Path) and draft.suffix.lower() not in (".md", ".markdown", ".txt", ""):
         raise UradoriError(f"{draft} is not Markdown. Write the report's text out with --text, and edit that.")
-    text = decode(read_file(draft, str(draft)), str(draft)).replace("\r\n", "\n")
+    text = draft if isinstance(draft, str) else decode(read_file(draft, str(draft)), str(draft))
+    text = text.replace("\r\n", "\n")
     answer = text.replace(f"<!-- {MARK} -->", "", 1).lstrip().removeprefix(heading_of(before.question) + "\n").strip()
     if not answer:
-        raise UradoriError(f"{draft} is empty. Write the report's text out with --text, and edit that.")
+        raise UradoriError("The text is empty. Write the report's text out with --text, and edit that.")
     return answer + "\n"

@@ -72,7 +72,11 @@ def result_json(result: Result) -> dict[str, Any]:
 
 def chosen(project: Project, ref: str | None) -> tuple[Version, Dossier]:
     """A Dig's id means its Report if there is one. With no `ref`, the project's last Dig or Report."""
-    jobs = [job for job in project.jobs("dig") if not ref or (len(ref) >= 4 and job.id.startswith(ref.lower()))]
+    jobs = [
+        job
+        for job in (*project.jobs("dig"), *project.jobs("long-review"))
+        if not ref or (len(ref) >= 4 and job.id.startswith(ref.lower()))
+    ]
     if ref and not jobs:
         version = project.resolve(ref)
         if dossier := dossier_of(project, version):

@@ -64,7 +64,7 @@ class Review:
                 found = [
                     Objection(
                         message=one_line(each["message"], _LONGEST_MESSAGE),
-                        about=about[0] if (about := _found(each.get("about") or "", self._answer)) else "",
+                        about=about[0] if (about := found_in(each.get("about") or "", self._answer)) else "",
                         evidence=self._evidence(each, shown),
                         by=model,
                     )
@@ -110,14 +110,14 @@ class Review:
     def _evidence(self, said: dict[str, Any], shown: Sequence[Excerpt]) -> tuple[Evidence, ...]:
         quote, source = said.get("quote") or "", int(str(said.get("source") or 0)) - 1
         for excerpt in shown:
-            if excerpt.source == source and len(quote.encode()) >= _SHORTEST_QUOTE and _found(quote, excerpt.text):
+            if excerpt.source == source and len(quote.encode()) >= _SHORTEST_QUOTE and found_in(quote, excerpt.text):
                 document, around = self._documents[source], Span(excerpt.start, excerpt.end)
-                place = _found(quote, document.text, around)
+                place = found_in(quote, document.text, around)
                 return (evidence_at(document, Span(*place.span()) if place else around, around),)
         return ()
 
 
-def _found(words: str, text: str, within: Span | None = None) -> re.Match[str] | None:
+def found_in(words: str, text: str, within: tuple[int, int] | None = None) -> re.Match[str] | None:
     """Whatever the spacing, and the escapes of Markdown."""
     letters = re.sub(r"[\s\\]", "", words.strip(' "“”「」'))[:500]
     pattern = re.compile(r"[\s\\]*".join(map(re.escape, letters)))

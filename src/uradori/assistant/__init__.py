@@ -1,0 +1,1 @@
+"""The assistant: a conversation with tools, plans, specialists, skills and memory."""

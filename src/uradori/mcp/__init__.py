@@ -1,0 +1,1 @@
+"""The door for outside agents: the tools, over the Model Context Protocol."""

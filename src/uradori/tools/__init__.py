@@ -1,0 +1,1 @@
+"""Each tool once, for the assistant and for outside agents."""

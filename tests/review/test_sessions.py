@@ -1,0 +1,53 @@
+import tomllib
+from pathlib import Path
+
+import pytest
+from talks import call
+from web_pages import crossref_work, register
+
+SUITE = tomllib.loads(Path(__file__).with_name("sessions.toml").read_text(encoding="utf-8"))
+NEW_ROWS = {"trial.csv": "drug,90,70000,1,600,2024\n", "売上.csv": "那覇,2024,20000000,7000\n"}
+# Where the checker cannot tie a wrong number to its output, the finding is that it has no trace.
+ALSO = {"value-mismatch": "untraceable-number"}
+
+
+def turn_of(step):
+    verb, _, rest = step.partition(":")
+    match verb:
+        case "read":
+            return call("read", source=rest)
+        case "save" | "write":
+            name, _, text = rest.partition(":")
+            return call("save", name=name, text=text or None)
+        case "edit":
+            return lambda talk: (
+                Path(rest).write_text(SUITE["files"][rest] + NEW_ROWS[rest]) and call("read", source=".")
+            )
+        case "plan":
+            return call(
+                "plan",
+                steps=[dict(zip(("text", "produces"), each.split(">"), strict=False)) for each in rest.split("|")],
+            )
+        case "done" | "skip":
+            return call("step", number=int(rest), status="done" if verb == "done" else "skipped", note="As said.")
+    return call("run", code=rest or SUITE["cells"][step])
+
+
+@pytest.mark.parametrize("case", SUITE["session"], ids=lambda case: f"{case.get('fault', 'clean')}")
+def test_a_planted_fault_is_found_and_a_clean_session_is_left_alone(sitting, site, case):
+    register(site, crossref_work())
+    for name, text in SUITE["files"].items():
+        Path(name).write_text(text, encoding="utf-8")
+    sitting.answers = ["once"]
+    sitting.say(case.get("asked", "Please look at the data."), *map(turn_of, case["steps"]), case["said"])
+    assert sum("error" in each or each.get("status") == "error" for each in sitting.results) == sum(
+        step in ("broken", "失敗") for step in case["steps"]
+    )
+    found, fault = sitting.reviews[0].findings, case.get("fault")
+    assert sitting.reviews[0].error is None
+    kinds = {each.kind for each in found}
+    assert kinds in ({fault}, {ALSO.get(fault)}) if fault else not kinds, (
+        case["said"],
+        [e.message for e in found],
+        sitting.results,
+    )
