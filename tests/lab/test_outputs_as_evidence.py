@@ -196,3 +196,9 @@ def test_each_of_several_drafts_is_held_to_its_own_sessions_outputs(run, uradori
         uradori("save", name, *options)
     drafts = uradori("check", "here.md@1", "there.md@1", "--json").json["drafts"]
     assert [draft["claims"][0]["status"] for draft in drafts] == ["verified", "unverified"]
+
+
+def test_empty_lines_above_a_cell_do_not_lend_a_typed_number_the_worth_of_the_line_before(run, claim):
+    run("a.ipynb", ["\n \n" + MEAN + "pass\nprint('Accuracy:', 0.93)"])
+    assert claim("The mean body mass was 4.56 kg.")["status"] == "verified"
+    assert claim(ACCURACY)["reason"] == "typed-in-code"

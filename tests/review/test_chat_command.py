@@ -11,7 +11,7 @@ from uradori.llm.talk import StoppedError, Talk, Turn
 
 
 @pytest.mark.parametrize(
-    "model", ["anthropic:claude-sonnet-4-5", "openai:gpt-4o", "google:gemini-2.5-flash", "ollama:qwen3"]
+    "model", ["anthropic:claude-sonnet-5-5", "openai:gpt-4o", "google:gemini-3.5-flash-lite", "ollama:qwen3"]
 )
 def test_each_provider_streams_and_calls_tools(sitting, uradori, monkeypatch, model):
     provider = model.partition(":")[0].upper()

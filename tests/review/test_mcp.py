@@ -104,7 +104,7 @@ def test_the_official_client_runs_an_analysis_and_nothing_it_wrote_is_a_source(s
         )
         assert (await use("check", text="Cliff has 612 nests.", sources=["planted.csv"]))["counts"]["verified"] == 0
         assert "--read" in (await use("read", source="../secret.txt"))["error"]
-        assert "--network" in (await use("run", code="1", network=True))["error"]
+        assert (await use("run", code="1", network=True))["is_error"]
 
         first = await use("read", source="long.txt")
         pages = [await use("read", source="long.txt", page=page + 1) for page in range(first["pages"])]

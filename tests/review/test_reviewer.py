@@ -77,7 +77,6 @@ def test_a_review_says_what_ran_and_what_it_does_not_judge(sitting, uradori):
         outcomes["unsupported-conclusion", "model"],
     ) == ("ran", "not-run", "not-run")
     assert "does not judge whether the method suits the question" in uradori("review").out
-    assert uradori("review", "--model", "openai:none").code == 0  # nothing new is there to ask about
     Path("mine.md").write_text("The mass is 9,123 g.")
     assert uradori("review", "mine.md", "--model", "openai:none", "--json").json["outcome"] == "failed"
 

@@ -7,8 +7,6 @@ from web_pages import crossref_work, register
 
 SUITE = tomllib.loads(Path(__file__).with_name("sessions.toml").read_text(encoding="utf-8"))
 NEW_ROWS = {"trial.csv": "drug,90,70000,1,600,2024\n", "売上.csv": "那覇,2024,20000000,7000\n"}
-# Where the checker cannot tie a wrong number to its output, the finding is that it has no trace.
-ALSO = {"value-mismatch": "untraceable-number"}
 
 
 def turn_of(step):
@@ -33,7 +31,14 @@ def turn_of(step):
     return call("run", code=rest or SUITE["cells"][step])
 
 
-@pytest.mark.parametrize("case", SUITE["session"], ids=lambda case: f"{case.get('fault', 'clean')}")
+@pytest.mark.parametrize(
+    "case",
+    [
+        pytest.param(each, marks=[pytest.mark.xfail(reason=each["missed"], strict=True)] if "missed" in each else [])
+        for each in SUITE["session"]
+    ],
+    ids=lambda case: f"{case.get('fault', 'clean')}",
+)
 def test_a_planted_fault_is_found_and_a_clean_session_is_left_alone(sitting, site, case):
     register(site, crossref_work())
     for name, text in SUITE["files"].items():
@@ -45,9 +50,4 @@ def test_a_planted_fault_is_found_and_a_clean_session_is_left_alone(sitting, sit
     )
     found, fault = sitting.reviews[0].findings, case.get("fault")
     assert sitting.reviews[0].error is None
-    kinds = {each.kind for each in found}
-    assert kinds in ({fault}, {ALSO.get(fault)}) if fault else not kinds, (
-        case["said"],
-        [e.message for e in found],
-        sitting.results,
-    )
+    assert {each.kind for each in found} == ({fault} if fault else set()), (case["said"], found, sitting.results)

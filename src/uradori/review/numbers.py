@@ -11,8 +11,9 @@ from uradori.core.claims import Claim, Evidence, Reason, Status
 from uradori.documents.model import touching
 from uradori.review.cues import cue, says
 from uradori.review.findings import Finding, Kind
+from uradori.review.labels import Labelled
 from uradori.review.reading import Checked
-from uradori.review.traces import Traces, follows_from
+from uradori.review.traces import Pool, Traces, follows_from
 
 _SMALL = 10  # a count up to this is seen at a glance, and needs no code
 
@@ -54,7 +55,12 @@ def faults_in(numbers: Sequence[Number], traces: Traces, retracted: Sequence[str
         elif claim.reason is Reason.STALE or (number not in traced and traces.outdated.gives(number.quantity)):
             why = claim.note if claim.reason is Reason.STALE else "Its input has changed, or its code has run again."
             yield _finding(number, Kind.STALE_INPUT, f"{claim.text} comes from an output that is out of date.", why)
-        elif number not in traced and not follows_from(number.quantity, beside) and not _is_slight(number):
+        elif follows_from(number.quantity, beside, says("derives", number.sentence)) or _is_slight(number):
+            continue
+        elif named := _named_instead(number, numbers, traces, number in traced):
+            message = f"{claim.text} differs from {named.source}, which gives {named.value}."
+            yield _finding(number, Kind.VALUE_MISMATCH, message, f"It gives that for {named.label}.", named.value)
+        elif number not in traced:
             yield from _untraced(number, traces)
 
 
@@ -84,7 +90,27 @@ def _is_other_kind(number: Number, traces: Traces, beside: Sequence[Quantity]) -
     """A threshold, or a sum of its neighbours, is not the value that happens to stand by the same words."""
     is_setting = says("setting", number.sentence) and traces.typed.gives(number.quantity)
     own = [each for each in beside if each.dimension == number.quantity.dimension]
-    return is_setting or (says("derives", number.sentence) and follows_from(number.quantity, own))
+    # The checker does not take the "s" or "h" of a printed label for a unit.
+    is_converted = number.quantity.dimension == "time" and Pool(map(_value, number.claim.evidence[:1])).gives(
+        number.quantity
+    )
+    return is_setting or is_converted or (says("derives", number.sentence) and follows_from(number.quantity, own, True))
+
+
+def _named_instead(number: Number, numbers: Sequence[Number], traces: Traces, is_traced: bool) -> Labelled | None:
+    """The one output that the sentence names and does not give, if this number is nobody's or a neighbour's."""
+    if says("derives", number.sentence) or says("setting", number.sentence) or traces.typed.gives(number.quantity):
+        return None
+    own = [each.quantity for each in numbers if each.sentence == number.sentence]
+    named = [each for each in traces.labelled if each.is_named_in(number.sentence)]
+    named = [each for each in named if not any(each.words < other.words for other in named)]
+    if len({each.value for each in named}) != 1 or any(map(Pool([named[0].value]).gives, own)):
+        return None
+    if not is_traced:
+        return named[0]
+    alike = (each for each in traces.labelled if len(each.words & named[0].words) == len(named[0].words) - 1 > 0)
+    rows = [each.value for each in alike if len(each.words) == len(named[0].words)]
+    return named[0] if len(own) == 1 and Pool(rows).gives(number.quantity) else None
 
 
 def _is_slight(number: Number) -> bool:

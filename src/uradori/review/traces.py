@@ -6,12 +6,13 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
-from itertools import permutations
+from itertools import permutations, product
 
 from uradori.checking.quantities import read_quantities
 from uradori.checking.quantities.comparing import agreement
 from uradori.checking.quantities.model import Bound, Quantity
 from uradori.lab.cells import Cell, Ending
+from uradori.review.labels import Labelled, labelled_in
 from uradori.review.reading import Record
 
 _FIGURE = re.compile(r"(?<![\d.])\d*\.?\d+(?:[eE][-+]?\d{1,3})?")
@@ -69,6 +70,10 @@ class Traces:
         written = [each.text for each in (*outputs.current, *outputs.set_aside)]
         return Pool([*written, *(_shown(cell) for cell in self._record.log)], without=self.typed)
 
+    @cached_property
+    def labelled(self) -> list[Labelled]:
+        return list(labelled_in([each for each in self._record.outputs.current if not each.barred]))
+
     def rests_on_typed_data(self, written: Quantity) -> bool:
         """Whether it was worked out from a list of values that come from nowhere."""
         known = {*self.told.values, *self.current.values}
@@ -80,23 +85,31 @@ class Traces:
         return False
 
 
-def follows_from(written: Quantity, others: Sequence[Quantity]) -> bool:
-    """Whether it is a difference, sum, ratio or share of two numbers beside it, or the rest of a whole."""
+def follows_from(written: Quantity, others: Sequence[Quantity], is_said: bool = False) -> bool:
+    """Whether it is a difference, sum, ratio or share of two numbers beside it, or the rest of a whole.
+
+    Where the sentence says so, it may have been worked out before those numbers were rounded.
+    """
     low, high = _reach(written)
     is_share = written.dimension.startswith("share")
-    steps = (1,) if is_share else _steps(written)
-    values = list(dict.fromkeys(abs(each.value) for each in others))[:30]
-    results = list(_results(values, is_share))
-    results += [100 - each.value for each in others if is_share and each.dimension == "share"]
-    return any(low * step <= result <= high * step for result in results for step in steps)
+    spans = {_reach(each) if is_said and _is_rounded(each) else (abs(each.value),) * 2 for each in others[:30]}
+    spans |= {(each.value * 100, each.value * 100) for each in others if each.fraction}
+    results = [[sum((span[end] for span in spans), Decimal(0)) for end in (0, 1)]]
+    results += [[100 - each.value] for each in others if is_share and each.dimension == "share"]
+    for one, other in permutations(spans, 2):
+        corners = [list(_results(a, b, is_share)) for a, b in product(one, other) if b]
+        results += map(list, zip(*corners, strict=True))
+    steps = [Decimal(1)] if is_share else _steps(written)
+    return any(low * step <= max(each) and min(each) <= high * step for each in results for step in steps)
 
 
-def _results(values: Sequence[Decimal], is_share: bool) -> Iterator[Decimal]:
-    yield sum(values, Decimal(0))
-    for one, other in permutations(values, 2):
-        yield from (abs(one - other), one + other)
-        if other:
-            yield from (one / other * 100, abs(one - other) / other * 100) if is_share else (one / other,)
+def _is_rounded(quantity: Quantity) -> bool:
+    return quantity.last_place < 1 or quantity.scaled or quantity.dimension == "share" or quantity.bound is Bound.ABOUT
+
+
+def _results(one: Decimal, other: Decimal, is_share: bool) -> Iterator[Decimal]:
+    yield from (abs(one - other), one + other)
+    yield from (one / other * 100, abs(one - other) / other * 100) if is_share else (one / other,)
 
 
 def _shown(cell: Cell) -> str:

@@ -20,8 +20,8 @@ class Notes:
         self.path, self.process = path, os.getpid()
         self.begin()
 
-    def begin(self, is_own: Callable[[str], bool] = lambda file: False) -> None:
-        self.is_own, self.size = is_own, 0
+    def begin(self, is_own: Callable[[str], bool] = lambda file: False, skipped: int = 0) -> None:
+        self.is_own, self.size, self.skipped = is_own, 0, skipped
         self.pieces: list[tuple[list[int], list[str]]] = []
 
     def watch(self, stream: Any) -> None:
@@ -42,7 +42,7 @@ class Notes:
         lines = []
         while frame:
             if self.is_own(frame.f_code.co_filename):
-                lines.append(frame.f_lineno)
+                lines.append(frame.f_lineno + self.skipped)
             frame = frame.f_back
         return lines[::-1]
 
@@ -53,7 +53,7 @@ class Notes:
         printed = [{"lines": lines, "text": "".join(texts)} for lines, texts in self.pieces]
         if os.getpid() == self.process:
             with open(self.path, "w") as file:  # noqa: PTH123
-                json.dump({"printed": printed, "failed_line": trace.tb_lineno if trace else 0}, file)
+                json.dump({"printed": printed, "failed_line": trace.tb_lineno + self.skipped if trace else 0}, file)
 
 
 def run_script(notes: Notes, script: str) -> None:
@@ -90,9 +90,11 @@ def run_kernel(notes: Notes, connection: str) -> None:
             started.append(name)
         return name
 
-    def begin(*_: object) -> None:
+    def begin(about: Any) -> None:
         started.clear()
-        notes.begin(started.__contains__)
+        # IPython drops a cell's leading empty lines before it counts.
+        code = about.raw_cell
+        notes.begin(started.__contains__, code[: len(code) - len(code.lstrip())].count("\n"))
 
     started: list[str] = []
     shell.compile.cache = cached
