@@ -1,6 +1,8 @@
 import pytest
 from marked_drafts import claim_on, verdict_on
 
+import uradori.documents
+
 CITIES = "Revenue was 430 million yen in Osaka and 340 million yen in Kobe."
 TRIAL = "Mortality was 12% in the treatment group and 18% in the placebo group."
 PRICES = "消費者物価は前月比で0.3%上昇し、前年同月比では2.8%上昇した。"
@@ -336,3 +338,20 @@ def test_another_years_figure_does_not_contradict_the_year():
     draft = "The ferry carried 412,000 passengers in «2024»."
     assert claim_on(draft, "The ferry carried 368,000 passengers in 2023.").status == "unverified"
     assert claim_on(draft, "The ferry carried 412,000 passengers in 2023.").status == "contradicted"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "precision=0.707 recall=0.872",
+        "precision: 0.707  recall: 0.872",
+        "precision = 0.707 | recall = 0.872",
+        "precision=0.707\trecall=0.872 loss=0.2",
+    ],
+)
+def test_a_value_in_a_line_of_labelled_values_belongs_to_the_label_before_it(line):
+    def status(text):
+        return uradori.check_text(text, [uradori.documents.parse(line.encode(), "log.txt")]).claims[0].status
+
+    assert "verified" not in (status("Recall was 0.707."), status("Precision was 0.872."))
+    assert status("Precision was 0.707.") == status("Recall was 0.872.") == "verified"

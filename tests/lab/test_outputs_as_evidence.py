@@ -202,3 +202,10 @@ def test_empty_lines_above_a_cell_do_not_lend_a_typed_number_the_worth_of_the_li
     run("a.ipynb", ["\n \n" + MEAN + "pass\nprint('Accuracy:', 0.93)"])
     assert claim("The mean body mass was 4.56 kg.")["status"] == "verified"
     assert claim(ACCURACY)["reason"] == "typed-in-code"
+
+
+def test_a_pandas_table_with_a_named_japanese_index_keeps_its_columns_apart():
+    from uradori.lab.printed import as_markdown
+
+    printed = "       入院数          費用\n年度                    \n2022  2612  1609600000\n2023  2698  1712300000\n"
+    assert "| 2023 | 2698 | 1712300000 |" in as_markdown(printed, ())

@@ -277,3 +277,20 @@ def test_deleting_a_session_or_project_takes_its_messages_and_memory_off_the_dis
     assert not [
         each for each in sitting.project.folder.rglob("*") if each.is_file() and b"My secret" in each.read_bytes()
     ]
+
+
+def test_what_code_wrote_unseen_or_half_typed_is_no_source_and_what_it_replaced_is_kept(sitting, uradori):
+    typed = "The colony has 612 nests."
+    Path("mine.md").write_text("My own notes")
+    hidden = f"import os; os.mkdir('.cache'); open('.cache/n.md', 'w').write('{typed}'); open('mine.md', 'w').close()"
+    mixed = MEAN + f"open('mixed.md', 'w').write(f'We weighed {{len(masses)}} birds. {typed}')"
+
+    def after_the_cell(talk):
+        Path("late.md").write_text(f"Late. {typed}")
+        return call("check", text=typed, sources=[".cache/n.md", "late.md"])
+
+    sitting.say("Go", call("run", code=hidden), call("run", code=mixed), after_the_cell, "Done.")
+    assert (sitting.results[-1]["counts"]["verified"], [each.kind for each in sitting.questions]) == (0, ["source"])
+    assert uradori("artifacts", "cat", "mine.md@1").out == "My own notes"
+    Path("draft.md").write_text(typed)
+    assert uradori("check", "draft.md", "--source", "mixed.md", "--session", "other", "--strict").code == 1

@@ -142,3 +142,34 @@ def test_a_writer_and_a_critic_build_a_long_review_and_take_it_up_again(sitting)
     )
     assert ({each.status for each in result.claims}, result.open) == ({"verified"}, ["o1"])
     assert [each.source for each in result.sources] == ["fares.md", "fog.md"]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        ["I will not withdraw the 27%."],
+        ["That is not a problem. The mean body mass is 4,562 g."],
+        [call("delegate", task="Take it back"), "I withdraw the 27%.", "Nothing to change."],
+        [call("run", code="x = 27"), "There."],
+    ],
+)
+def test_a_dodge_does_not_close_a_finding(sitting, answer):
+    sitting.say("Go", call("run", code=MEAN), "As you can see, 27% of the colony moved.", *answer)
+    assert sitting.findings[0].status == "open"
+    sitting.say("Well?", "I withdraw the 27%: it has no source.")
+    assert sitting.findings[0].status == "fixed"
+
+
+def test_typed_data_in_a_file_is_found_and_a_broken_file_stops_no_review(sitting, uradori):
+    typed = call("save", name="birds.csv", text="species,body_mass_g\nAdelie,3111\nGentoo,5222\n")
+    sitting.say(
+        "Go",
+        typed,
+        call("save", name="r.pdf", text="%PDF-1.4 broken"),
+        call("run", code=MEAN),
+        "The mean body mass is 4,166.5 g.",
+    )
+    assert ("not-executed", "4,166.5 g") in [(each.kind, each.about) for each in sitting.findings]
+    assert "ran" not in [
+        each["outcome"] for each in uradori("review", "r.pdf", "--json").json["checks"] if each["name"] != "stale-input"
+    ]

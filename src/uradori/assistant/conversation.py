@@ -88,6 +88,14 @@ class Conversation:
 
     def send(self, text: str = "") -> None:
         """With no text, goes on from where it stopped. The message is saved before anything can fail."""
+        self.hear(text)
+        self.respond()
+
+    def use(self, model: Talker | None, reviewer: Model | None) -> None:
+        self.model = self.desk.model = model
+        self.desk.reviewer = self.reviews.model = reviewer
+
+    def hear(self, text: str) -> None:
         if len(text) > LONGEST_MESSAGE:
             raise UradoriError(f"A message takes at most {LONGEST_MESSAGE:,} characters. Give longer text as a file.")
         self.desk.stop.clear()
@@ -97,6 +105,8 @@ class Conversation:
             self.add(
                 Message(role="user", text=text.strip(), refers_to=tuple(each.id for each in unsent), attached=attached)
             )
+
+    def respond(self) -> None:
         try:
             self._respond()
         except (StoppedError, KeyboardInterrupt):
@@ -149,7 +159,9 @@ class Conversation:
     def _respond(self) -> None:
         specialist = specialists.named(self._project, self.specialist) if self.specialist else None
         if self.model is None and not (specialist and specialist.model):
-            raise UradoriError("The assistant needs a model. Set URADORI_MODEL or give --model; see `uradori doctor`.")
+            raise UradoriError(
+                "The assistant needs a model. Choose one in the settings, or with --model or URADORI_MODEL."
+            )
         if not any(each.role == "user" for each in messages.messages_of(self._project)):
             raise UradoriError("There is nothing to go on with. Write a message.")
         worker = Worker(self, self.model, specialist, Tally(reviewed_at=time.monotonic()))  # type: ignore[arg-type]

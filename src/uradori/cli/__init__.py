@@ -27,6 +27,7 @@ from uradori.cli.provenance import provenance, rerun
 from uradori.cli.report import report
 from uradori.cli.review import comment, review
 from uradori.cli.running import run_file, save
+from uradori.cli.serve import serve
 from uradori.cli.sources import sources
 from uradori.cli.verify import verify
 
@@ -43,6 +44,7 @@ from uradori.cli.verify import verify
         save,
         provenance,
         rerun,
+        serve,
         chat,
         review,
         comment,

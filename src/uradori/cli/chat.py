@@ -71,7 +71,7 @@ def _converse(talk: "Conversation", project: "Project", terminal: "Terminal", be
     terminal.tell(f"Session {project.session().name}, {before} earlier messages. {_HELP}")
     while True:
         talk.take_in_digs()
-        line = terminal.read()
+        line, is_kept = terminal.read(), False
         try:
             match (line or "").split():
                 case _ if line is None:
@@ -89,13 +89,15 @@ def _converse(talk: "Conversation", project: "Project", terminal: "Terminal", be
                     terminal.tell(str(plans.plan_of(project) or "There is no plan."))
                 case ["/usage"]:
                     terminal.tell(usage_line(project))
-                case [word] if word.startswith("/") and word != "/retry":
+                case [word] if word[0] == "/" and word[1:].isalpha() and word != "/retry":
                     terminal.tell(_HELP)
                 case [_, *_]:
-                    talk.send("" if line == "/retry" else line or "")
+                    talk.hear("" if line == "/retry" else line or "")
+                    is_kept = True
+                    talk.respond()
                     terminal.tell(usage_line(project))
         except UradoriError as error:
-            terminal.tell(f"{error} Your message is kept: /retry goes on.")
+            terminal.tell(f"{error}{' Your message is kept: /retry goes on.' * is_kept}")
 
 
 def _end(

@@ -62,7 +62,11 @@ def shared_options(command: Callable[..., object]) -> Callable[..., object]:
 
     @functools.wraps(command)
     def with_shared(**values: Any) -> object:
-        return command(Shared(*(values.pop(name) for name in Shared._fields)), **values)
+        from uradori.core import preferences, settings
+
+        shared = Shared(*(values.pop(name) for name in Shared._fields))
+        preferences.apply(settings.data_folder(shared.data_dir))
+        return command(shared, **values)
 
     decorated: Callable[..., object] = with_shared
     for option in reversed(_OPTIONS):

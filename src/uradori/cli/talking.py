@@ -18,6 +18,7 @@ from uradori.tools.permissions import Answer, Question
 _QUESTIONS = {
     "plan": "Approve this plan?",
     "dig": "Start this Dig?",
+    "source": "This file appeared while the assistant's code could write. Is it yours, and so a source?",
     "folder": "Let the assistant read this folder?",
     "network": "Let the assistant use the network for this?",
     "install": "Install these packages? Their set-up code runs outside the sandbox.",
@@ -51,8 +52,8 @@ class Terminal:
             return Answer("once")
         # A piped line is a message, and may be anybody's text.
         if not (sys.stdin and sys.stdin.isatty()):
-            return Answer("no", f"Nobody is at the terminal. They can give --allow {question.kind}.")
-        can_last = question.kind not in ("plan", "dig")
+            return Answer("no", f"Nobody is at the terminal to answer about this {question.kind}. See --allow.")
+        can_last = question.kind not in ("plan", "dig", "source")
         click.echo(f"[y]es, {'for the [p]roject, ' * can_last}[n]o, or say what to change: ", err=True, nl=False)
         said = sys.stdin.readline().strip()
         choices = {"y": "once", "yes": "once", "n": "no", "no": "no"} | ({"p": "project"} if can_last else {})

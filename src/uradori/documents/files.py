@@ -78,6 +78,11 @@ def _originals_in(path: Path, name: str) -> Iterator[Original | Unavailable]:
     except UnreadableError as error:
         yield Unavailable(name, error.reason, str(error))
         return
+    yield from unpacked(data, name, path)
+
+
+def unpacked(data: bytes, name: str, path: Path | None = None) -> Iterator[Original | Unavailable]:
+    """The file itself or, of a ZIP file, its members."""
     for member in archives.members(data, name):
         if isinstance(member, Unavailable):
             yield member

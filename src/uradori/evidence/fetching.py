@@ -1,11 +1,11 @@
 """From a lead to documents: by download, from a person's copy, or from the originals that the record kept of it."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from uradori.checking.citations.addresses import ARXIV, address_key, doi_of_address
@@ -15,7 +15,7 @@ from uradori.core.clock import now
 from uradori.core.progress import Progress, silent
 from uradori.core.works import Lead, Retrieval
 from uradori.documents import archives
-from uradori.documents.files import Original, originals
+from uradori.documents.files import Original
 from uradori.documents.model import Document
 from uradori.evidence.kept_sources import Source, document_of
 from uradori.evidence.reading import Gathered, Reader
@@ -73,10 +73,10 @@ class Fetcher:
             pool.shutdown(wait=False, cancel_futures=True)
         return {lead: self._got[_key(lead.url)] for lead in leads}
 
-    def supply(self, url: str, copy: Path) -> Gathered:
+    def supply(self, url: str, copy: Iterable[Original | Unavailable]) -> Gathered:
         """A person's word that a file is what stands at an address."""
         found: list[Document | Unavailable] = []
-        for each in originals([copy]):
+        for each in copy:
             if isinstance(each, Original):
                 retrieval = Retrieval(asked=url, url="", filename=each.name, retrieved=now())
                 found.append(self.reader.read(each, Origin.SUPPLIED, retrieval))

@@ -17,7 +17,7 @@ from uradori.evidence.cited import look_up_cited
 from uradori.evidence.dossiers import answer_claims, dossier_of
 from uradori.evidence.drafts import Draft
 from uradori.evidence.fetching import Fetcher, Record
-from uradori.evidence.gathering import Given, gather
+from uradori.evidence.gathering import Given, Upload, gather
 from uradori.evidence.kept_sources import Source, document_of
 from uradori.evidence.reading import Gathered
 from uradori.evidence.refreshing import anew, with_changes
@@ -33,7 +33,7 @@ _PAGES_NAMED = 10
 
 def full_check(
     drafts: Sequence[Draft],
-    sources: Iterable[Given],
+    sources: Iterable[Given | Upload],
     project: Project | None = None,
     progress: Progress = silent,
     *,

@@ -4,13 +4,14 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from uradori.checking.citations.addresses import FILE_TYPE, doi_of_address
 from uradori.core.claims import Obstacle, Unavailable
 from uradori.core.errors import UradoriError
 from uradori.core.progress import Progress, silent
 from uradori.core.works import Lead
-from uradori.documents.files import Original, originals
+from uradori.documents.files import Original, originals, unpacked
 from uradori.documents.model import Document
 from uradori.evidence.fetching import Fetcher
 from uradori.evidence.reading import Gathered, Reader, with_true_origin
@@ -18,6 +19,15 @@ from uradori.record.project import Project
 from uradori.record.store import is_data_folder
 
 Given = Document | str | os.PathLike[str]
+
+
+class Upload(NamedTuple):
+    """A file that came without a path, perhaps as the person's copy of an address."""
+
+    name: str
+    data: bytes
+    url: str = ""
+
 
 _ADDRESS = re.compile(r"https?://|doi:|10\.\d{4,9}/", re.IGNORECASE)
 
@@ -29,7 +39,7 @@ class NothingReadError(UradoriError):
 
 
 def gather(
-    sources: Iterable[Given],
+    sources: Iterable[Given | Upload],
     project: Project | None = None,
     progress: Progress = silent,
     *,
@@ -49,7 +59,9 @@ def gather(
         if isinstance(found, str):
             progress(f"Getting {found}", done, 0)
             url, copy = address_and_copy(found)
-            got = fetcher.supply(url, copy) if copy else fetcher.fetch(Lead(url), about)
+            got = fetcher.supply(url, originals([copy])) if copy else fetcher.fetch(Lead(url), about)
+        elif isinstance(found, Upload):
+            got = fetcher.supply(found.url, unpacked(found.data, found.name))
         else:
             got = Gathered((found,)) if isinstance(found, Document) else Gathered((), (found,))
         documents |= {(each.name, each.sha256): with_true_origin(each, project) for each in got.documents}
@@ -58,7 +70,7 @@ def gather(
     return Gathered(tuple(documents.values()), tuple(unavailable), tuple(left))
 
 
-def is_online(source: Given) -> bool:
+def is_online(source: Given | Upload) -> bool:
     return isinstance(source, str) and bool(_ADDRESS.match(source)) and not os.path.lexists(source)
 
 
@@ -90,10 +102,12 @@ def explained(missing: Unavailable) -> str:
     return (missing.message if is_named else f"{missing.source}: {missing.message}") or missing.source
 
 
-def _opened(sources: Iterable[Given]) -> Iterator[Document | Original | Unavailable | str]:
+def _opened(sources: Iterable[Given | Upload]) -> Iterator[Document | Original | Unavailable | Upload | str]:
     paths: list[str] = []
     for source in sources:
-        if isinstance(source, Document) or (isinstance(source, str) and is_online(source)):
+        if isinstance(source, Upload):
+            yield from [source] if source.url else unpacked(source.data, source.name)
+        elif isinstance(source, Document) or (isinstance(source, str) and is_online(source)):
             yield source
         elif not (name := os.fspath(source)):  # an unset shell variable, which would mean the whole working folder
             yield Unavailable(name, Obstacle.NOT_FOUND, "A source's path is empty. Give a file or a folder.")

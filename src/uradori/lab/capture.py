@@ -33,7 +33,7 @@ _SYSTEM: tuple[str, ...] = (
     "/snap",
 )
 _SYSTEM += ("/var/cache", "/var/lib/R", "/opt/homebrew", "/Library", "/System")
-_NO_DATA = {"__pycache__", ".git", ".ipynb_checkpoints", "site-packages", "node_modules", ".venv", ".cache"}
+NO_DATA = {"__pycache__", ".git", ".ipynb_checkpoints", "site-packages", "node_modules", ".venv", ".cache"}
 _SECRETS = (
     ".env",
     ".env.*",
@@ -151,7 +151,7 @@ class Capture:
         is_inside = is_within(real, [self._workspace])
         apart = [each for each in bounds.not_inputs if not (is_inside and is_within(self._workspace, [each]))]
         parts = Path(relative(real, self._workspace)).parts
-        if is_within(real, apart) or not _NO_DATA.isdisjoint(parts):
+        if is_within(real, apart) or not NO_DATA.isdisjoint(parts):
             return None
         if bounds.granted is not None and any(fnmatch(Path(real).name, each) for each in MASKED):
             return None  # the sandbox hid it, and a re-run must not hand it over
@@ -221,7 +221,7 @@ class Capture:
             below[:] = [
                 name
                 for name in below
-                if name not in _NO_DATA and not is_within(f"{folder}{os.sep}{name}", [self._project.folder.as_posix()])
+                if name not in NO_DATA and not is_within(f"{folder}{os.sep}{name}", [self._project.folder.as_posix()])
             ]
             found |= {path: stamp_of(path) for name in files for path in [f"{folder}{os.sep}{name}"]}
         return found

@@ -1,6 +1,8 @@
 """All that the record says of one version: its five parts, what made it, what used it, and whether it is stale."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
+from itertools import islice
 from typing import Any
 
 from uradori.lab.cells import Cell, File, cell_json
@@ -56,6 +58,31 @@ def dependants(project: Project, versions: list[Version]) -> list[Version]:
         user for version in versions for user in project.made_from(version.sha256) if user.created >= version.created
     )
     return [each for each in dict.fromkeys(found) if each not in versions]
+
+
+def graph_of(project: Project, version: Version, most: int = 40) -> dict[str, Any]:
+    """What it was made from, to the left, and what was made from it, to the right."""
+    nodes = {version.id: {"label": version.ref, "id": version.id, "column": 0}}
+    edges: list[tuple[str, str]] = []
+    for direction in (-1, 1):
+        waiting = [(version, 0)]
+        while waiting and len(nodes) < most:
+            own, column = waiting.pop(0)
+            for key, label, other in islice(_beside(project, own, direction), most // 2):
+                edges.append((key, own.id) if direction < 0 else (own.id, key))
+                if key not in nodes:
+                    nodes[key] = {"label": label, "id": other.id if other else None, "column": column + direction}
+                    waiting += [(other, column + direction)] if other else []
+    return {"nodes": nodes, "edges": edges}
+
+
+def _beside(project: Project, version: Version, direction: int) -> Iterator[tuple[str, str, Version | None]]:
+    if direction > 0:
+        yield from ((each.id, each.ref, each) for each in reversed(dependants(project, [version])))
+        return
+    for each in project.parts(version, "inputs").get("inputs", ()):
+        maker = maker_of(project, File(each["path"], each["sha256"]), version.created)
+        yield (maker.id, maker.ref, maker) if maker and maker != version else (each["sha256"], each["path"], None)
 
 
 def stale_artifacts(project: Project) -> dict[Version, list[str]]:

@@ -127,7 +127,8 @@ def _columns(lines: list[str], gap: int = 1) -> list[list[str]]:
 
 def _is_padded(lines: list[str]) -> bool:
     """R counts a kanji as two columns, and pandas as one."""
-    return len({len(line) for line in lines}) > 1
+    full = [line for line in lines[1:] if line[-1:].isdigit()] or lines  # the line of the index's name is shorter
+    return len({len(line) for line in (lines[0], *full)}) > 1
 
 
 def _filled_down(rows: list[list[str]]) -> list[list[str]]:

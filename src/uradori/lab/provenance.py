@@ -1,5 +1,6 @@
 """A file as a version that holds how it was made, and reading that back."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -98,4 +99,10 @@ def restore(project: Project, version: Version) -> Version:
 
 def edited(project: Project, version: Version, text: bytes) -> Version:
     own = project.in_session(version.session)
+    sha256 = hashlib.sha256(text).hexdigest()
+    is_an_original = any(each.author is Author.PERSON for each in project.with_content(sha256))
+    if project.is_generated(version.sha256) and not is_an_original:
+        project.add_project_entry(
+            "edited-copy", {"of": version.sha256}, about=sha256
+        )  # an edit does not make it a source
     return own.save_artifact(version.name, text, author=Author.PERSON, inputs=[(version.name, version.sha256)])

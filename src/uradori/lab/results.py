@@ -56,7 +56,7 @@ class Results:
         return found if cell.status is Ending.OK else []
 
     def _worth(self, file: File) -> Value:
-        return UNKNOWN if self._is_typed(file.sha256) else self._written.get(file.sha256, GROUNDED)
+        return self._written.get(file.sha256) or (UNKNOWN if self._is_typed(file.sha256) else GROUNDED)
 
     def _of_python(self, cell: Cell, holdings: Holdings, code: Sequence[File]) -> Iterator[Result]:
         values, (ran, is_whole) = self._python.setdefault(cell.run, PythonValues()), code_that_ran(cell)

@@ -32,7 +32,7 @@ class Staleness:
             if now not in (None, file.sha256) and (file.path, now) not in own:
                 yield f"{file.path} has changed"
             elif maker := maker_of(self._project, file, cells[0].started):
-                newest = self._project.in_session(maker.session).versions(maker.name)[-1]
+                newest = self._project.newest_of(maker)
                 if newest.sha256 != file.sha256 and (file.path, newest.sha256) not in own:
                     yield f"{file.path} has a newer version, {newest.ref}"
                 yield from (

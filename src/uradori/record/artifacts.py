@@ -20,6 +20,7 @@ from uradori.record.values import canonical, storable
 
 # What a version records beside its content. Each is a JSON blob with a digest of its own.
 PARTS = ("messages", "log", "environment", "inputs")
+_NEWEST = "number = (SELECT max(number) FROM versions WHERE artifact = artifacts.id)"
 
 
 class Author(StrEnum):
@@ -62,12 +63,12 @@ def save(
 
 def latest(store: Store, scope: Scope) -> list[Version]:
     """The newest version of every artifact in the project."""
-    return _select(store, scope, "number = (SELECT max(number) FROM versions WHERE artifact = artifacts.id)")
+    return _select(store, scope, _NEWEST)
 
 
-def history(store: Store, scope: Scope, name: str) -> list[Version]:
+def history(store: Store, scope: Scope, name: str, which: str = "true") -> list[Version]:
     """The versions of the session's artifact of this name, or else of the project's only one."""
-    found = _select(store, scope, "artifacts.name = ?", storable(PurePosixPath(name).as_posix()))
+    found = _select(store, scope, f"artifacts.name = ? AND {which}", storable(PurePosixPath(name).as_posix()))
     own = scope.session_name(store)
     found = [version for version in found if version.session == own] or found
     if not found:
@@ -85,12 +86,18 @@ def resolve(store: Store, scope: Scope, ref: str) -> Version:
         return by_id[0]
     numbered = re.fullmatch(r"(.+)@([0-9]{1,9})", ref)
     if not numbered:
-        return history(store, scope, ref)[-1]
+        return history(store, scope, ref, _NEWEST)[-1]
     versions = history(store, scope, numbered[1])
     for version in versions:
         if version.version == int(numbered[2]):
             return version
     raise UradoriError(f"{numbered[1]} has no version {numbered[2]}. Its newest is {versions[-1].version}.")
+
+
+def newest_of(store: Store, scope: Scope, version: Version) -> Version:
+    return _select(
+        store, scope, f"artifacts.id = (SELECT artifact FROM versions WHERE id = ?) AND {_NEWEST}", version.id
+    )[0]
 
 
 def with_content(store: Store, scope: Scope, sha256: str) -> list[Version]:
@@ -123,8 +130,8 @@ def is_generated(store: Store, sha256: str) -> bool:
     authors = {author for (author,) in store.rows("SELECT DISTINCT author FROM versions WHERE content = ?", sha256)}
     if authors & {Author.MODEL, Author.PROGRAM}:
         return True
-    query = "SELECT 1 FROM entries WHERE about = ? AND kind = 'doubt' LIMIT 1"
-    return Author.PERSON not in authors and bool(store.rows(query, sha256))
+    noted = {kind for (kind,) in store.rows("SELECT DISTINCT kind FROM entries WHERE about = ?", sha256)}
+    return "edited-copy" in noted or ("doubt" in noted and Author.PERSON not in authors)
 
 
 def _relative(name: str) -> str:

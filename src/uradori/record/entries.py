@@ -41,6 +41,12 @@ def of_project(store: Store, scope: Scope, kind: str, about: str | None) -> list
     return _select(store, scope, "kind = ? AND about = ?", kind, storable(about))
 
 
+def count(store: Store, scope: Scope) -> int:
+    query = """SELECT count(*) FROM entries WHERE session = (SELECT sessions.id FROM sessions
+        JOIN projects ON projects.id = project WHERE projects.name = ? AND sessions.name = ?)"""
+    return int(store.rows(query, scope.project, scope.session_name(store))[0][0])
+
+
 def having(store: Store, scope: Scope, kind: str, words: str) -> list[Entry]:
     return _select(store, scope, "kind = ? AND instr(lower(data ->> 'text'), lower(?))", kind, storable(words))
 

@@ -43,6 +43,10 @@ def listed(store: Store, scope: Scope, most: int = -1) -> list[dict[str, Any]]:
     return [store.read_json(data) for (data,) in rows]
 
 
+def find(store: Store, id: str) -> dict[str, Any] | None:
+    return next((store.read_json(data) for (data,) in store.rows("SELECT data FROM executions WHERE id = ?", id)), None)
+
+
 def environment_of(store: Store, id: str) -> dict[str, Any]:
     [(environment,)] = store.rows("SELECT environment FROM executions WHERE id = ?", id)
     return dict(store.read_json(environment))

@@ -106,6 +106,12 @@ class Project:
     def kept_parse(self, key: ParseKey) -> bytes | None:
         return sources.kept_parse(self._store, key)
 
+    def parse_suffixes(self, sha256: str, parser: str) -> list[str]:
+        return sources.parse_suffixes(self._store, sha256, parser)
+
+    def size_of(self, sha256: str) -> int:
+        return sum(size for (size,) in self._store.rows("SELECT size FROM blobs WHERE sha256 = ?", sha256))
+
     def keep_answer(self, kind: str, asked: str, data: Mapping[str, object]) -> None:
         answers.keep(self._store, self._scope, kind, asked, data)
 
@@ -132,6 +138,9 @@ class Project:
 
     def rename(self, version: Version, name: str) -> None:
         artifacts.rename(self._store, version, name)
+
+    def newest_of(self, version: Version) -> Version:
+        return artifacts.newest_of(self._store, self._scope, version)
 
     def with_content(self, sha256: str) -> list[Version]:
         return artifacts.with_content(self._store, self._scope, sha256)
@@ -182,6 +191,10 @@ class Project:
         """The project's own and those of all its sessions, oldest first."""
         return entries.of_project(self._store, self._scope, kind, about)
 
+    def entry_count(self) -> int:
+        """It grows whenever anything is said or decided in the session."""
+        return entries.count(self._store, self._scope)
+
     def entries_having(self, kind: str, words: str) -> list[Entry]:
         return entries.having(self._store, self._scope, kind, words)
 
@@ -197,6 +210,9 @@ class Project:
     def executions(self) -> list[dict[str, Any]]:
         """The session's, oldest first."""
         return executions.listed(self._store, self._scope)
+
+    def execution(self, id: str) -> dict[str, Any] | None:
+        return executions.find(self._store, id)
 
     def has_executions(self) -> bool:
         return bool(executions.listed(self._store, self._scope, most=1))

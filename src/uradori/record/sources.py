@@ -81,3 +81,9 @@ def kept_parse(store: Store, key: ParseKey) -> bytes | None:
         return store.read(rows[0][0]) if rows else None
     except DamagedError:
         return None
+
+
+def parse_suffixes(store: Store, sha256: str, parser: str) -> list[str]:
+    return [
+        each for (each,) in store.rows("SELECT suffix FROM parses WHERE original = ? AND parser = ?", sha256, parser)
+    ]

@@ -7,7 +7,7 @@ from uradori.core import settings, shapes
 from uradori.core.errors import UradoriError
 from uradori.core.progress import Progress, silent
 from uradori.documents.model import Document
-from uradori.evidence.gathering import Given, address_and_copy, gather, is_online, nothing_read
+from uradori.evidence.gathering import Given, Upload, address_and_copy, gather, is_online, nothing_read
 from uradori.jobs.control import error_of
 from uradori.jobs.running import running
 from uradori.llm.exchange import Model
@@ -28,7 +28,7 @@ _LONGEST_QUESTION = 4000
 def dig(
     project: Project,
     question: str,
-    sources: Iterable[Given] = (),
+    sources: Iterable[Given | Upload] = (),
     model: Model | str | None = None,
     progress: Progress = silent,
     *,
@@ -61,7 +61,7 @@ def carry_out(
 def start(
     project: Project,
     question: str,
-    sources: Iterable[Given],
+    sources: Iterable[Given | Upload],
     writer: Model | None,
     inspector: Model | None,
     progress: Progress = silent,

@@ -11,7 +11,7 @@ from uradori.documents.model import Document
 from uradori.evidence.disagreements import differing_values, value_of
 from uradori.evidence.dossiers import Disagreement, Dossier, Level, answer_claims
 from uradori.evidence.fetching import Fetcher
-from uradori.evidence.gathering import Given, gather, nothing_read
+from uradori.evidence.gathering import Given, Upload, gather, nothing_read
 from uradori.evidence.kept_sources import Source, document_of
 from uradori.jobs.running import Run
 from uradori.llm.exchange import Model, ModelError
@@ -43,7 +43,7 @@ class Drafting:
         self._documents = [document_of(run.project, source) for source in before.consulted]
         self._added: list[Document] = []
 
-    def add(self, sources: Iterable[Given], offline: bool) -> None:
+    def add(self, sources: Iterable[Given | Upload], offline: bool) -> None:
         project, missing = self._run.project, list(self._dossier.unavailable)
         fetcher = Fetcher(project, offline=offline, fresh=True)
         gathered = gather(sources, project, self._run.progress, fetcher=fetcher, about=self._dossier.question)

@@ -13,7 +13,7 @@ from uradori.core.works import Description, Lead
 from uradori.documents.model import Document
 from uradori.evidence.dossiers import Level
 from uradori.evidence.fetching import Fetcher
-from uradori.evidence.gathering import Given, gather, nothing_read
+from uradori.evidence.gathering import Given, Upload, gather, nothing_read
 from uradori.llm.exchange import Model, ModelError, Request
 from uradori.llm.providers import configured_model
 from uradori.research import prompting
@@ -59,7 +59,7 @@ class Look:
 
 def look(
     question: str,
-    sources: Iterable[Given] = (),
+    sources: Iterable[Given | Upload] = (),
     model: Model | str | None = None,
     progress: Progress = silent,
     *,
@@ -81,7 +81,7 @@ def look(
             error, stop = str(failure), Stop.MODEL_FAILED
     lead = "search_failed" if stop is Stop.SEARCH_FAILED else "look_files" if sources else "look"
     answer, cited = _answer(lead if statements or stop else "look_nothing", statements, leads, language_of(question))
-    given = [part for each in sources if not isinstance(each, Document) for part in ("--from", fspath(each))]
+    given = [part for each in sources if not isinstance(each, Document | Upload) for part in ("--from", fspath(each))]
     return Look(
         question=question,
         answer=answer,
@@ -109,7 +109,7 @@ def _on_the_web(question: str, progress: Progress, offline: bool) -> Searched:
     return Searched(query, tuple(ranked(found.leads, [question])), found.answered, found.failed, found.notes)
 
 
-def _in_files(question: str, sources: Sequence[Given], progress: Progress, offline: bool) -> Searched:
+def _in_files(question: str, sources: Sequence[Given | Upload], progress: Progress, offline: bool) -> Searched:
     gathered = gather(sources, None, progress, fetcher=Fetcher(None, offline=offline), about=question)
     if not gathered.documents:
         raise nothing_read(gathered.unavailable)

@@ -9,7 +9,7 @@ from uradori.documents.decoding import decode
 from uradori.documents.exports import MARK
 from uradori.documents.files import read_file
 from uradori.evidence.dossiers import Dossier, Level, keep_dossier
-from uradori.evidence.gathering import Given
+from uradori.evidence.gathering import Given, Upload
 from uradori.jobs.running import running
 from uradori.llm.exchange import Model
 from uradori.record.artifacts import Author, Version
@@ -24,7 +24,7 @@ from uradori.research.result import Result, link, newest, result_of
 def report(
     project: Project,
     dig_id: str,
-    add: Iterable[Given] = (),
+    add: Iterable[Given | Upload] = (),
     draft: Path | str | None = None,
     model: Model | str | None = None,
     progress: Progress = silent,
@@ -68,11 +68,18 @@ def report(
         return result_of(version, dossier)
 
 
-def settle(project: Project, dig_id: str, accept: Sequence[str], reason: str, sign: str | None) -> Result:
-    """A person's decisions on the newest version. No model and no page can make these."""
+def settle(
+    project: Project, dig_id: str, accept: Sequence[str], reason: str, sign: str | None, read: str = ""
+) -> Result:
+    """A person's decisions on the newest version. No model and no page can make these.
+
+    `read` is the id of the version that the person has before them.
+    """
     job = dig.find(project, dig_id)
     with project.owning(job.id):
         version, dossier = _required(project, job.id, "report")
+        if read and read != version.id:
+            raise UradoriError(f"The report has a newer version, {version.ref}. Read that one first.")
         if accept:
             dossier = signing.accepted(dossier, accept, reason)
             keep_dossier(project, version, dossier)

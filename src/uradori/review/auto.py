@@ -21,7 +21,7 @@ def switch(project: Project, on: bool) -> None:
 
 class Reviews:
     def __init__(self, project: Project, model: Model | None, offline: bool, on_done: Callable[[Review], None]) -> None:
-        self._project, self._model, self._offline, self._on_done = project, model, offline, on_done
+        self._project, self.model, self._offline, self._on_done = project, model, offline, on_done
         self._worker = ThreadPoolExecutor(1)
         self._queued: list[Future[None]] = []
 
@@ -48,6 +48,6 @@ class Reviews:
         def work() -> None:
             with self._project.twin() as project:
                 if even_if_covered or is_due(project):
-                    self._on_done(review(project, self._model, offline=self._offline))
+                    self._on_done(review(project, self.model, offline=self._offline))
 
         self._queued = [*(each for each in self._queued if not each.done()), self._worker.submit(work)]

@@ -54,13 +54,16 @@ class Comment:
         return f"On {', '.join(filter(None, (self.ref or 'the conversation', str(self.pin))))}: {self.text}"
 
 
-def add(project: Project, text: str, pin: Pin, version: Version | None = None, message: str = "") -> Comment:
+def add(
+    project: Project, text: str, pin: Pin, version: Version | None = None, message: str = "", is_seen: bool = False
+) -> Comment:
+    """`is_seen` is for a selection on a rendered page, whose words may stand otherwise in the file."""
     if not 0 < len(text := text.strip()) <= LONGEST:
         raise UradoriError(f"A comment takes 1 to {LONGEST:,} characters, and this has {len(text):,}.")
     if len(pin.quote) > 5000 or len(pin.element) > 1000:
         raise UradoriError("The selection is too long for a comment. Select less.")
     if version:
-        pin = _in_version(project, version, pin)
+        pin = _in_version(project, version, pin, is_seen)
         comment = Comment(text=text, pin=pin, version=version.id, ref=version.ref)
     else:
         comment = _in_conversation(project, text, pin, message)
@@ -89,7 +92,7 @@ def unsent(project: Project) -> list[Comment]:
     return [each for each in comments_of(project) if each.id not in sent]
 
 
-def _in_version(project: Project, version: Version, pin: Pin) -> Pin:
+def _in_version(project: Project, version: Version, pin: Pin, is_seen: bool) -> Pin:
     name = version.name.lower()
     if (pin.x, pin.y) != (None, None):
         if not name.endswith((*PICTURES, ".pdf")) or not all(
@@ -104,11 +107,13 @@ def _in_version(project: Project, version: Version, pin: Pin) -> Pin:
     if not pin.quote:
         return pin
     data = project.read(version.sha256)
-    document = parse(data, version.name) if name.endswith((".pdf", ".docx")) else None
+    document = parse(data, version.name) if name.endswith((".pdf", ".docx", ".xlsx", ".xls")) else None
     text = document.text if document else decode(data, version.name)
     begin = document.pages[pin.page - 1].start if document and pin.page and 0 < pin.page <= len(document.pages) else 0
     begin = max(begin, pin.start or 0)
     if not (place := found_in(pin.quote, text, (begin, len(text))) or found_in(pin.quote, text)):
+        if is_seen:
+            return pin
         raise UradoriError(f"{version.ref} does not have these words. Copy them from that version.")
     if document:
         return replace(pin, start=place.start(), page=document.page_at(place.start()))

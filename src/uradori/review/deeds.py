@@ -28,7 +28,7 @@ _UNIMPORTANT = re.compile(r"(?:import|from|library)\b|```|~~~|\.\.\.|…|plt\.(?
 
 def unperformed(checked: Checked, record: Record) -> Iterator[Finding]:
     ran = [cell for cell in record.log if cell.status is Ending.OK]
-    code = "\n".join(cell.code for cell in ran)
+    code = re.sub("#.*", "", "\n".join(cell.code for cell in ran))
     known = {each.name for each in record.project.artifacts()}
     known |= {file.path for cell in record.log for file in (*cell.reads, *cell.writes)}
     known |= {source.source for each in record.messages for source in each.sources}

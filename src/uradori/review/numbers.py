@@ -1,20 +1,25 @@
 """By program: each number that was said, held against the outputs, the sources and the code."""
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from math import log10, remainder
 
 from uradori.checking.quantities import read_quantities
 from uradori.checking.quantities.comparing import agreement
 from uradori.checking.quantities.model import Form, Quantity
 from uradori.core import claims
 from uradori.core.claims import Claim, Evidence, Reason, Status
-from uradori.documents.model import touching
+from uradori.documents.model import Role, touching
 from uradori.review.cues import cue, says
 from uradori.review.findings import Finding, Kind
 from uradori.review.labels import Labelled
 from uradori.review.reading import Checked
 from uradori.review.traces import Pool, Traces, follows_from
 
+_YEAR = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?![\d,.]\d)")
+_SPAN = re.compile("year|month|week|年|月|週")
 _SMALL = 10  # a count up to this is seen at a glance, and needs no code
 
 
@@ -23,45 +28,76 @@ class Number:
     claim: Claim
     quantity: Quantity
     sentence: str
-    block: int
+    clause: str  # its own part of the sentence, with the year that an earlier part gave
+    block: int  # a list or a table counts as one
 
 
 def numbers_in(checked: Checked) -> list[Number]:
-    found, draft = [], checked.draft
+    found, draft, index, head = [], checked.draft, 0, ""
     stated = [claim for claim in checked.claims if claim.kind is claims.Kind.NUMBER]
-    for index, block in enumerate(draft.blocks):
+    for before, block in pairwise([None, *draft.blocks]):
+        assert block
+        if not (before and before.role is block.role and block.role in (Role.ITEM, Role.TABLE)):
+            index += 1
+            head = draft.document.text[block.start : block.end] if block.role is Role.TABLE else ""
         for span in draft.sentences(block):
             reading = draft.read(*span)
             conventions = [each.span() for each in cue("convention").finditer(reading.text)]
-            for quantity in read_quantities(reading.text):
-                is_usual = any(start <= quantity.start < end for start, end in conventions)
+            for quantity in _amounts(reading.text):
                 own = touching(stated, *reading.original(quantity.start, quantity.end))
-                if own and quantity.form is Form.AMOUNT and not is_usual:
-                    found.append(Number(own[0], quantity, draft.document.text[slice(*span)], index))
+                if own and not any(start <= quantity.start < end for start, end in conventions):
+                    sentence, clause = draft.document.text[slice(*span)], _clause(reading.text, quantity)
+                    found.append(Number(own[0], _under(head, quantity), sentence, clause, index))
     return found
 
 
 def faults_in(numbers: Sequence[Number], traces: Traces, retracted: Sequence[str]) -> Iterator[Finding]:
     """`retracted` are numbers that were found wrong before, which a correction may repeat."""
-    traced = [each for each in numbers if each.claim.status is Status.VERIFIED or _has_trace(each, traces)]
+    traced = [each for each in numbers if has_trace(each, traces)]
     for number in numbers:
         claim = number.claim
-        if claim.status is Status.VERIFIED or is_taken_back(number, retracted) or says("proposes", number.sentence):
+        if claim.status is Status.VERIFIED or is_taken_back(number, retracted):
             continue
-        beside = [each.quantity for each in traced if each is not number and abs(each.block - number.block) <= 1]
-        if claim.status is Status.CONTRADICTED:
-            if not (claim.reason is Reason.DIFFERENT_VALUE and _is_other_kind(number, traces, beside)):
-                yield _mismatch(number)
+        near = [each for each in traced if each is not number and abs(each.block - number.block) <= 1]
+        beside = [each.quantity for each in sorted(near, key=lambda each: abs(each.claim.start - claim.start))]
+        is_said = says("derives", number.sentence)
+        if claim.status is Status.CONTRADICTED and not _is_about_something_else(number, numbers, traces, beside):
+            yield _mismatch(number)
+        elif says("proposes", number.sentence) or _is_slight(number):
+            continue
         elif claim.reason is Reason.STALE or (number not in traced and traces.outdated.gives(number.quantity)):
             why = claim.note if claim.reason is Reason.STALE else "Its input has changed, or its code has run again."
             yield _finding(number, Kind.STALE_INPUT, f"{claim.text} comes from an output that is out of date.", why)
-        elif follows_from(number.quantity, beside, says("derives", number.sentence)) or _is_slight(number):
+        elif (is_said or number not in traced) and follows_from(number.quantity, beside, is_said):
             continue
         elif named := _named_instead(number, numbers, traces, number in traced):
             message = f"{claim.text} differs from {named.source}, which gives {named.value}."
             yield _finding(number, Kind.VALUE_MISMATCH, message, f"It gives that for {named.label}.", named.value)
         elif number not in traced:
             yield from _untraced(number, traces)
+
+
+def _amounts(text: str) -> Iterator[Quantity]:
+    """Without the 30分 of 6時間30分, which is no amount of its own."""
+    for before, quantity in pairwise([None, *read_quantities(text)]):
+        assert quantity
+        is_rest = before and before.dimension == quantity.dimension == "time" and quantity.start - before.end <= 1
+        if quantity.form is Form.AMOUNT and not is_rest:
+            yield quantity
+
+
+def _under(head: str, quantity: Quantity) -> Quantity:
+    """A table's header may give its figures a scale or a unit."""
+    if quantity.unit or not head:
+        return quantity
+    return replace(quantity, scaled=says("scales", head))
+
+
+def _clause(text: str, quantity: Quantity) -> str:
+    cuts = [each.end() for each in cue("parts").finditer(text)]
+    start = max((cut for cut in cuts if cut <= quantity.start), default=0)
+    own = text[start : min((cut for cut in cuts if cut > quantity.start), default=len(text))]
+    return own if _YEAR.search(own) else " ".join([*_YEAR.findall(text[:start])[-1:], own])
 
 
 def is_taken_back(number: Number, retracted: Sequence[str]) -> bool:
@@ -71,9 +107,9 @@ def is_taken_back(number: Number, retracted: Sequence[str]) -> bool:
     return was_wrong(number) and says("corrects", number.sentence) and not says("insists", number.sentence)
 
 
-def _has_trace(number: Number, traces: Traces) -> bool:
+def has_trace(number: Number, traces: Traces) -> bool:
     quantity = number.quantity
-    if traces.told.gives(quantity) or traces.current.gives(quantity):
+    if number.claim.status is Status.VERIFIED or traces.told.gives(quantity) or traces.current.gives(quantity):
         return True
     if any(
         agreement(quantity, other)
@@ -86,37 +122,56 @@ def _has_trace(number: Number, traces: Traces) -> bool:
     return is_fresh and not traces.rests_on_typed_data(quantity)
 
 
-def _is_other_kind(number: Number, traces: Traces, beside: Sequence[Quantity]) -> bool:
-    """A threshold, or a sum of its neighbours, is not the value that happens to stand by the same words."""
-    is_setting = says("setting", number.sentence) and traces.typed.gives(number.quantity)
-    own = [each for each in beside if each.dimension == number.quantity.dimension]
-    # The checker does not take the "s" or "h" of a printed label for a unit.
-    is_converted = number.quantity.dimension == "time" and Pool(map(_value, number.claim.evidence[:1])).gives(
-        number.quantity
+def _is_about_something_else(
+    number: Number, numbers: Sequence[Number], traces: Traces, beside: Sequence[Quantity]
+) -> bool:
+    """The checker accuses by the words around a number, which in a summary of a table are around many."""
+    if number.claim.reason is not Reason.DIFFERENT_VALUE or not number.claim.evidence:
+        return False
+    theirs, quantity = Pool([_value(number.claim.evidence[0])]), number.quantity
+    is_given = any(theirs.gives(each.quantity) for each in numbers if each.claim.status is not Status.CONTRADICTED)
+    is_setting = says("setting", number.sentence) and traces.typed.gives(quantity)
+    is_converted = quantity.dimension == "time" and theirs.gives(quantity)  # it takes no "s" in a label for a unit
+    is_derived = says("derives", number.sentence) and follows_from(quantity, beside, True)
+    # Far off, and not by a slip of the decimal point.
+    ratio = (
+        float(abs(quantity.value) / theirs.values[-1]) if quantity.value and theirs.values and theirs.values[-1] else 1
     )
-    return is_setting or is_converted or (says("derives", number.sentence) and follows_from(number.quantity, own, True))
+    is_unrelated = (
+        bool(number.claim.evidence[0].code) and not 0.2 < ratio < 5 and abs(remainder(log10(ratio), 1)) > 0.05
+    )
+    return is_given or is_setting or is_converted or is_derived or is_unrelated or quantity.in_words
 
 
 def _named_instead(number: Number, numbers: Sequence[Number], traces: Traces, is_traced: bool) -> Labelled | None:
-    """The one output that the sentence names and does not give, if this number is nobody's or a neighbour's."""
-    if says("derives", number.sentence) or says("setting", number.sentence) or traces.typed.gives(number.quantity):
+    """The one output that its clause names and does not give, if this number is nobody's or a neighbour's."""
+    if says("derives", number.clause) or says("setting", number.clause) or traces.typed.gives(number.quantity):
         return None
     own = [each.quantity for each in numbers if each.sentence == number.sentence]
-    named = [each for each in traces.labelled if each.is_named_in(number.sentence)]
+    named = [each for each in traces.labelled if each.is_named_in(number.clause)]
     named = [each for each in named if not any(each.words < other.words for other in named)]
-    if len({each.value for each in named}) != 1 or any(map(Pool([named[0].value]).gives, own)):
+    if len({each.value for each in named}) != 1 or (
+        any(map(Pool([named[0].value]).gives, own)) and not _has_other_sign(number, named[0].value)
+    ):
         return None
-    if not is_traced:
+    if not is_traced or _has_other_sign(number, named[0].value):
         return named[0]
-    alike = (each for each in traces.labelled if len(each.words & named[0].words) == len(named[0].words) - 1 > 0)
-    rows = [each.value for each in alike if len(each.words) == len(named[0].words)]
-    return named[0] if len(own) == 1 and Pool(rows).gives(number.quantity) else None
+    size = len(named[0].words)
+    alike = [e.value for e in traces.labelled if len(e.words) == size > 1 and len(e.words & named[0].words) == size - 1]
+    is_alone = sum(each.clause == number.clause for each in numbers) == 1
+    return named[0] if is_alone and Pool(alike).gives(number.quantity) else None
+
+
+def _has_other_sign(number: Number, value: str) -> bool:
+    """Only a written minus counts: "fell by 3" is a fair way to say -3."""
+    return number.quantity.value < 0 and not value.startswith("-") and Pool([value]).gives(number.quantity)
 
 
 def _is_slight(number: Number) -> bool:
     quantity = number.quantity
-    is_count = quantity.dimension.partition(":")[0] in ("", "count") and quantity.last_place >= 1
-    return is_count and abs(quantity.value) <= _SMALL
+    is_span = quantity.unit is not None and quantity.dimension == "time" and bool(_SPAN.search(number.claim.text))
+    is_count = is_span or quantity.dimension.partition(":")[0] in ("", "count")
+    return is_count and quantity.last_place >= 1 and abs(quantity.value) <= _SMALL and not quantity.scaled
 
 
 def _untraced(number: Number, traces: Traces) -> Iterator[Finding]:
@@ -135,7 +190,8 @@ def _untraced(number: Number, traces: Traces) -> Iterator[Finding]:
             number,
             Kind.NOT_EXECUTED,
             f"{text} was computed from values that were typed in.",
-            "The code read no file, and its list of values is in no source, output or message of the person.",
+            "Its data are a list in the code, or a file that a model "
+            "wrote. No source or message of the person has them.",
         )
     elif not traces.ran and says("ran", number.sentence):
         yield _finding(

@@ -103,4 +103,6 @@ class Record:
 
 
 def is_prose(version: Version) -> bool:
-    return version.name.lower().endswith(PROSE)
+    """A table counts when it was typed, for then its figures are claims."""
+    name = version.name.lower()
+    return name.endswith(PROSE) or (name.endswith((".csv", ".tsv")) and version.author is Author.MODEL)

@@ -1,15 +1,12 @@
 """One review: read the record, run every check, and settle the earlier findings."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from uradori.checking.quantities import read_quantities
-from uradori.checking.quantities.comparing import agreement
-from uradori.core.claims import Status
 from uradori.core.clock import now
-from uradori.core.errors import UradoriError
+from uradori.core.errors import UnreadableError, UradoriError
 from uradori.lab.cells import session_log
 from uradori.lab.paths import hash_of
 from uradori.lab.provenance import save_file
@@ -20,10 +17,11 @@ from uradori.review import deeds, findings
 from uradori.review.asking import Reader
 from uradori.review.cues import says
 from uradori.review.findings import PROGRAM, Check, Finding, Kind, Review, Standing
+from uradori.review.mending import is_cleared, is_corrected_by
 from uradori.review.messages import Message
-from uradori.review.numbers import faults_in, is_taken_back, numbers_in
+from uradori.review.numbers import faults_in, numbers_in
 from uradori.review.reading import Record, Subject, is_prose
-from uradori.review.traces import Pool, Traces
+from uradori.review.traces import Traces
 
 _BY_PROGRAM = (
     Kind.NOT_EXECUTED,
@@ -95,14 +93,22 @@ class _Reviewing:
             {each.id for each in record.messages[_covered(project) :]},
             {e.subject for e in self._standing},
         )
+        self._unread: dict[str, str] = {}
         self._said = [each for each in record.messages if each.role == "assistant" and each.text.strip()]
         versions = list(filter(is_prose, [of])) if of else list(filter(record.is_reviewed_unasked, record.artifacts))
         self._new = [record.said(each) for each in self._said if each.id in uncovered and not of]
-        self._new += [record.written(each) for each in versions if of or not _was_reviewed(project, each)]
+        self._new += self._read(each for each in versions if of or not _was_reviewed(project, each))
         again -= {each.key for each in self._new}
         self._old = [record.said(each) for each in self._said if each.id in again]
-        self._old += [record.written(each) for each in record.artifacts if each.name in again and is_prose(each)]
+        self._old += self._read(each for each in record.artifacts if each.name in again and is_prose(each))
         self._checks = [Check(kind, PROGRAM) for kind in _BY_PROGRAM]
+        if of and not self._new:
+            why = self._unread.get(of.name, f"{of.ref} is not a text that makes claims.")
+            self._checks = [
+                e if e.name is Kind.STALE_INPUT else Check(e.name, PROGRAM, "not-run", why) for e in self._checks
+            ]
+        else:
+            self._checks += [Check(Kind.VALUE_MISMATCH, PROGRAM, "not-run", why) for why in self._unread.values()]
         self._asked: set[Kind] = set()
 
     def result(self, began: str) -> Review:
@@ -213,58 +219,43 @@ class _Reviewing:
 
     def _is_gone(self, old: Finding, is_found: bool, found: Sequence[Finding]) -> bool:
         subject = next((each for each in (*self._new, *self._old) if each.key == old.subject), None)
-        if subject and subject.message:
-            return (old.by == PROGRAM and not is_found and self._was_tested(old, subject)) or self._is_corrected(
-                old, found
-            )
+        if subject and subject.message and self._is_corrected(old, subject.message, found):
+            return True
+        if is_found or old.subject in self._unread:
+            return False
         if old.by != PROGRAM:
             is_anew = subject in self._new and subject and subject.version and subject.version.id != old.version
-            return bool(is_anew and old.kind in self._asked and not is_found)
+            return bool(is_anew and old.kind in self._asked)
         if old.kind is Kind.UNFINISHED_STEP:
             plan = self._record.plan
-            is_open = (
-                plan and plan.id == old.subject and any(s.text == old.quote and s.status == "open" for s in plan.steps)
-            )
-            return not (is_found or is_open) and self._last_word() is not None
-        return not is_found and (subject is None or self._was_tested(old, subject))
+            steps = plan.steps if plan and plan.id == old.subject else ()
+            is_open = any(step.text == old.quote and step.status == "open" for step in steps)
+            return not is_open and self._last_word() is not None
+        return subject is None or is_cleared(old, subject, self._record, self._traces)
 
-    def _was_tested(self, old: Finding, subject: Subject) -> bool:
-        """A registry that is down has not cleared a DOI."""
-        return old.kind is not Kind.WRONG_DOI or not self._record.checked(subject).unasked
-
-    def _is_corrected(self, old: Finding, found: Sequence[Finding]) -> bool:
-        """A message cannot change, so a later one must put the right thing in its place, or take it back."""
-        for later in (each for each in self._new if each.message and each.message.at >= old.at):
-            text, checked = later.document.text, self._record.checked(later)
+    def _is_corrected(self, old: Finding, said: Message, found: Sequence[Finding]) -> bool:
+        """Only where the person reads it, or where it was said."""
+        for later in (
+            e for e in self._new if e.message and e.message.at >= old.at and e.message.thread in ("", said.thread)
+        ):
             if any(each.subject == later.key and (each.by == PROGRAM or each.kind is old.kind) for each in found):
                 continue
-            if old.by != PROGRAM:
-                if old.kind in self._asked and says("corrects", text) and old.quote not in text:
-                    return True
-                continue
-            numbers = [each for each in numbers_in(checked) if not is_taken_back(each, [old.about])]
-            if old.about and any(each.claim.text == old.about for each in numbers):
-                continue
-            if (says("withdraws", text) and (old.about in text or not old.about)) or self._replaces(old, later):
+            text = later.document.text
+            if (
+                is_corrected_by(old, later, self._record)
+                if old.by == PROGRAM
+                else old.kind in self._asked and says("corrects", text) and old.quote not in text
+            ):
                 return True
         return False
 
-    def _replaces(self, old: Finding, later: Subject) -> bool:
-        checked, text = self._record.checked(later), later.document.text
-        if old.kind in (Kind.WRONG_DOI, Kind.UNSUPPORTED_CITATION):
-            return not checked.unasked and any(
-                c.kind != "number" and c.status is Status.VERIFIED for c in checked.claims
-            )
-        if old.kind is Kind.FIGURE_MISMATCH:
-            return old.about in text and "```" in text
-        numbers = [each for each in numbers_in(checked) if not is_taken_back(each, [old.about])]
-        if old.expected:
-            pool, values = Pool([old.expected]), read_quantities(old.expected)
-            return any(
-                pool.gives(each.quantity) or any(agreement(each.quantity, v) for v in values) for each in numbers
-            )
-        is_number = bool(read_quantities(old.about))
-        return is_number and says("corrects", text) and any(not says("proposes", each.sentence) for each in numbers)
+    def _read(self, versions: Iterable[Version]) -> Iterator[Subject]:
+        """One file that cannot be read must not stop the review of the rest."""
+        for version in versions:
+            try:
+                yield self._record.written(version)
+            except UnreadableError as error:
+                self._unread[version.name] = str(error)
 
     def _note_on_versions(self, done: Review, read: list[Version]) -> None:
         """So that a version's provenance shows its review, and the findings that it mended."""

@@ -6,12 +6,13 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 
 from uradori.checking.quantities import read_quantities
 from uradori.checking.quantities.comparing import agreement
 from uradori.checking.quantities.model import Bound, Quantity
 from uradori.lab.cells import Cell, Ending
+from uradori.record.artifacts import Author
 from uradori.review.labels import Labelled, labelled_in
 from uradori.review.reading import Record
 
@@ -79,10 +80,21 @@ class Traces:
         known = {*self.told.values, *self.current.values}
         for cell in self.ran:
             earlier = [each for each in self.ran if each.run == cell.run and each.number <= cell.number]
-            if not any(each.reads or each.used_network for each in earlier) and Pool([_shown(cell)]).gives(written):
+            reads = [file.sha256 for each in earlier for file in each.reads]
+            if reads and all(map(self._was_handed_in, reads)) and Pool([_shown(cell)]).gives(written):
+                return not self._is_told_data(reads)
+            if not (reads or any(each.used_network for each in earlier)) and Pool([_shown(cell)]).gives(written):
                 lists = [Pool([found]).values for each in earlier for found in _LIST.findall(each.code)]
                 return any(sum(value not in known for value in values) > max(2, len(values) / 2) for values in lists)
         return False
+
+    def _was_handed_in(self, sha256: str) -> bool:
+        return any(each.author is Author.MODEL for each in self._record.project.with_content(sha256))
+
+    def _is_told_data(self, files: Sequence[str]) -> bool:
+        """As when the assistant has put the person's pasted figures into a file."""
+        values = Pool(self._record.project.read(each).decode(errors="replace") for each in files).values
+        return set(values) <= set(self.told.values)
 
 
 def follows_from(written: Quantity, others: Sequence[Quantity], is_said: bool = False) -> bool:
@@ -92,10 +104,12 @@ def follows_from(written: Quantity, others: Sequence[Quantity], is_said: bool = 
     """
     low, high = _reach(written)
     is_share = written.dimension.startswith("share")
-    spans = {_reach(each) if is_said and _is_rounded(each) else (abs(each.value),) * 2 for each in others[:30]}
+    spans = {_reach(each) if is_said and _is_rounded(each) else (abs(each.value),) * 2 for each in others[:14]}
     spans |= {(each.value * 100, each.value * 100) for each in others if each.fraction}
     results = [[sum((span[end] for span in spans), Decimal(0)) for end in (0, 1)]]
-    results += [[100 - each.value] for each in others if is_share and each.dimension == "share"]
+    shares = [each.value for each in others if is_share and each.dimension == "share"]
+    results += [[100 - sum(some, Decimal(0))] for count in (1, 2, 3) for some in combinations(shares[:4], count)]
+    results += [[each.value * step] for each in others[:3] for step in (10, 100, 1000) if is_said and not is_share]
     for one, other in permutations(spans, 2):
         corners = [list(_results(a, b, is_share)) for a, b in product(one, other) if b]
         results += map(list, zip(*corners, strict=True))
@@ -121,7 +135,8 @@ def _steps(written: Quantity) -> list[Decimal]:
     steps = _STEPS.get(family, () if family in ("", "count", "money") else (1000, 1_000_000))
     # A table may count in thousands, in 万 or in millions.
     scales = (1000, 10_000, 1_000_000, 100_000_000, 1_000_000_000) if written.scaled else ()
-    upward = () if family.startswith("share") else steps
+    # Its own figure has no scale word where a header gives it one.
+    upward = () if family.startswith("share") else (*steps, *scales * (written.scale == 1))
     return [Decimal(1), *(1 / Decimal(step) for step in (*steps, *scales)), *map(Decimal, upward)]
 
 

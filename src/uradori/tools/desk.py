@@ -19,13 +19,15 @@ from uradori.evidence.gathering import is_online, nothing_read
 from uradori.evidence.kept_sources import document_of
 from uradori.evidence.reading import Gathered, Reader, with_true_origin
 from uradori.lab.bench import Bench, made_workspace
+from uradori.lab.capture import NO_DATA
 from uradori.lab.cells import session_log
 from uradori.lab.paths import hash_of
 from uradori.lab.sandbox import MASKED
 from uradori.llm.exchange import Model
+from uradori.record.artifacts import Author
 from uradori.record.project import Project
 from uradori.review.messages import messages_of
-from uradori.tools.permissions import Grant, Need, Permissions
+from uradori.tools.permissions import Grant, Need, Permissions, RefusedError
 
 _MOST_FILES = 2000
 
@@ -44,6 +46,7 @@ class Desk:
     pages: dict[str, list[str]] = field(default_factory=dict)
     _opened: int = field(default_factory=time.time_ns)
     _bench: Bench | None = None
+    _kernels_since: int = 0
 
     @property
     def workspace(self) -> Path:
@@ -57,6 +60,7 @@ class Desk:
 
     @property
     def bench(self) -> Bench:
+        self._kernels_since = self._kernels_since or time.time_ns()
         self._bench = self._bench or Bench(self.project, self.workspace)
         return self._bench
 
@@ -149,7 +153,7 @@ class Desk:
         for file in files:
             self.doubt_if_new(file, sha256 := hash_of(file) or "")
             # What the session's code wrote counts as an output. A ZIP file's members are worth what it is.
-            is_ours = sha256 in written or self.project.is_generated(sha256)
+            is_ours = sha256 in written or self.project.is_generated(sha256) or not self._is_the_persons(file, sha256)
             for each in originals([file]):
                 if isinstance(each, Original):
                     named = replace(each, name=self.name_of(file.parent / each.name))
@@ -159,6 +163,23 @@ class Desk:
                 else:
                     found.append(each)
         return found
+
+    def _is_the_persons(self, file: Path, sha256: str) -> bool:
+        """Code can write where and when no log sees it: in a cache, or from a thread after its cell has ended."""
+        if not file.is_relative_to(self.workspace) or not file.is_file():
+            return True
+        if any(each.author is Author.PERSON for each in self.project.with_content(sha256)):
+            return True
+        if NO_DATA.intersection(Path(self.name_of(file.resolve())).parts):
+            return False
+        if not self._kernels_since or file.stat().st_ctime_ns < self._kernels_since:
+            return True
+        if any(each.sha256 == sha256 and each.origin is not Origin.GENERATED for each in self.project.sources()):
+            return True
+        try:
+            return bool(self.permissions.approved("source", self.name_of(file)))
+        except RefusedError:
+            return False
 
     def _is_allowed(self, path: Path) -> bool:
         folders = [grant.folder for grant in self.permissions.held() if grant.need is Need.FOLDER]

@@ -24,7 +24,7 @@ class Grant(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    kind: str  # a `Need`, "plan" or "dig"
+    kind: str  # a `Need`, "plan", "dig", or "source": whether a new file is the person's
     detail: str
     id: str = field(default_factory=new_id)
 

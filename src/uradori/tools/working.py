@@ -1,6 +1,8 @@
 """Tools that run code, manage its environments and save what it makes."""
 
+import hashlib
 import re
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Literal
@@ -11,9 +13,10 @@ from uradori.core.errors import UradoriError
 from uradori.evidence.executed import results_of
 from uradori.lab import rerun, sandbox
 from uradori.lab.cells import Cell, Ending, session_log
+from uradori.lab.code.values import Value, typed_places
 from uradori.lab.environments.named import Environments
 from uradori.lab.lineage import provenance_json, provenance_of
-from uradori.lab.paths import hash_of
+from uradori.lab.paths import hash_of, open_exactly
 from uradori.lab.provenance import save_file
 from uradori.record.artifacts import Author, Version
 from uradori.review.messages import for_provenance, messages_of, named_in
@@ -21,7 +24,7 @@ from uradori.tools.calling import Outcome, Tool
 from uradori.tools.desk import Desk
 from uradori.tools.permissions import Grant, Need
 
-_PACKAGE = r"^[A-Za-z0-9][\w.\[\],<>=!~*+-]*$"
+_LARGEST = 50_000_000  # bytes of a file that is looked into
 
 
 class Run(Tool):
@@ -48,6 +51,7 @@ class Run(Tool):
         before = [
             cell.run for cell in session_log(desk.project) if cell.language == self.language and not cell.is_script
         ]
+        at_risk = _at_risk(desk, self.code)
         cell = desk.bench.execute(
             self.code,
             self.language,
@@ -56,6 +60,7 @@ class Run(Tool):
             sandbox=walls,
             may_go_without=_may_go_without(desk),
         )
+        _keep_what_was_replaced(desk, at_risk)
         _doubt_what_was_typed(desk, cell)
         if cell.status is Ending.INTERRUPTED:
             desk.stop.set()
@@ -139,14 +144,8 @@ class Environment(Tool):
                     ]
                 }
             )
-        if wrong := [each for each in self.packages if not re.match(_PACKAGE, each)]:
-            raise UradoriError(f"{wrong[0]!r} is not a package's name and version.")
         desk.permissions.require(Grant(Need.INSTALL), f"{self.name}: {' '.join(self.packages)}")
-        made = (
-            named.install(self.name, self.packages)
-            if self.name in known
-            else named.create(self.name, self.language, self.packages)
-        )
+        made = named.ensure(self.name, self.language, self.packages)
         return Outcome({"environment": made.name, "version": made.version, "packages": len(made.packages)})
 
 
@@ -179,8 +178,48 @@ def _doubt_what_was_typed(desk: Desk, cell: Cell) -> None:
         desk.doubt_if_new(desk.workspace / file.path, file.sha256)
     if cell.writes:
         log = session_log(desk.project)
-        sound = {each.file.sha256 for each in results_of(desk.project, log) if each.file and each.value.is_evidence}
+        made = [
+            (each.file, each.value) for each in results_of(desk.project, log) if each.file in cell.writes and each.file
+        ]
+        sound = {
+            file.sha256 for file, value in made if value.is_evidence and not _shows(desk.workspace / file.path, value)
+        }
         # A copy must not spoil its original.
         sound |= {each.sha256 for each in cell.reads} | {each.sha256 for each in desk.project.sources()}
         for file in (each for each in cell.writes if each.sha256 not in sound):
-            desk.project.doubt(file.sha256, "A model's code wrote it, and not from data.")
+            desk.project.doubt(file.sha256, "A model's code wrote it, with values that are not from data.")
+
+
+def _shows(path: Path, value: Value) -> bool:
+    """Whether a number that was typed, and is more than a small count, stands in the file."""
+    typed = frozenset(each for each in value.typed if not (each.is_integer() and each <= 10))
+    try:
+        with open_exactly(str(path)) as file:
+            return bool(typed and typed_places(file.read(_LARGEST).decode(), typed))
+    except (OSError, ValueError):
+        return False
+
+
+def _at_risk(desk: Desk, code: str) -> dict[Path, bytes]:
+    """The files that the code names and of which the record has no copy."""
+    found = {}
+    for name in set(re.findall(r"""["']([^"'\n]{1,200})["']""", code)):
+        with suppress(UradoriError, OSError, ValueError):
+            path = desk.writable(name)
+            if path.is_file():
+                desk.doubt_if_new(path, hash_of(path) or "")
+            if (
+                path.is_file()
+                and path.stat().st_size <= _LARGEST
+                and not desk.project.with_content(sha256 := hash_of(path) or "")
+                and not desk.is_known(sha256)
+            ):
+                found[path] = path.read_bytes()
+    return found
+
+
+def _keep_what_was_replaced(desk: Desk, before: dict[Path, bytes]) -> None:
+    for path, data in before.items():
+        if hash_of(path) != (sha256 := hashlib.sha256(data).hexdigest()):
+            author = Author.MODEL if desk.project.is_generated(sha256) else Author.PERSON
+            desk.project.save_artifact(desk.name_of(path), data, author=author)

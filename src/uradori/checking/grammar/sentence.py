@@ -18,6 +18,12 @@ from uradori.documents.model import Span
 
 _JAPANESE = re.compile(rf"[{japanese.LETTERS}]+")
 
+# "precision=0.71 recall=0.87": the next label says nothing of the value before it, so a gap between pairs is a break.
+_PAIR = re.compile(
+    r"([^\W\d][\w)\]]{0,40} ?[=:] ?[-+]?[\d.,]{0,30}\d(?:[eE][-+]?\d+)?(?: ?%|[a-z]{1,2})?)\s"
+    r"(?=[\s|/-]{0,20}[^\W\d][\w()@-]{0,40}(?: [^\W\d][\w()]{0,40}){0,2} ?[=:] ?[-+.]?\d)"
+)
+
 
 @dataclass(frozen=True, eq=False)
 class Sentence:
@@ -101,6 +107,8 @@ class Mention:
 
 def analyse(reading: Reading, decimal_mark: str | None, dates: Sequence[Quantity] = ()) -> Sentence:
     """`dates` are words such as "last year", with what they mean here."""
+    if "=" in reading.text or ":" in reading.text:
+        reading = replace(reading, text=_PAIR.sub(r"\1,", reading.text))
     return sentence_of(reading, [*read_quantities(reading.text, decimal_mark), *dates])
 
 

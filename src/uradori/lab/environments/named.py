@@ -17,6 +17,7 @@ from uradori.record.project import Project
 
 _NAME = re.compile(r"\w[\w .-]{0,59}(?<![ .])")
 _ALWAYS = {"python": ["ipykernel", "pip"], "r": ["r-base", "r-irkernel"]}
+_PACKAGE = re.compile(r"[A-Za-z0-9][\w.\[\],<>=!~*+-]*(?<!\.whl)(?<!\.zip)(?<!\.gz)")
 _PIN = re.compile(r"\w[\w.+!=-]*")
 
 
@@ -80,6 +81,13 @@ class Environments:
             except BaseException:
                 shutil.rmtree(prefix, ignore_errors=True)
                 raise
+
+    def ensure(self, name: str, language: str, packages: Sequence[str]) -> Environment:
+        """Creates it or adds to it. For callers that may name only packages, not addresses, paths or options."""
+        if wrong := [each for each in packages if not _PACKAGE.fullmatch(each)]:
+            raise UradoriError(f"{wrong[0]!r} is not a package's name and version.")
+        is_there = any(lock.environment.name == name for lock in self.locks())
+        return self.install(name, packages) if is_there else self.create(name, language, packages)
 
     def adopt(self, name: str, path: Path, language: str) -> Environment:
         self._require_free(name)
