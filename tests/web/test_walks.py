@@ -193,7 +193,8 @@ def test_files_are_shown_edited_compared_and_commented(tab, desk, uradori):
         ]
     }
     files = {
-        "r.md": "# Result\r\n\r\nIt costs $5 and $6, where $x^2$ is *small*.\r\n\r\n| a | b |\r\n|---|--:|\r\n| 1 | 2 |\r\n\r\n![Teal](図.png)\r\n".encode(),
+        "r.md": "# Result\r\n\r\nIt costs $5 and $6, where $x^2$ is *small*.\r\n\r\n"
+        "| a | b |\r\n|---|--:|\r\n| 1 | 2 |\r\n\r\n![Teal](図.png)\r\n".encode(),
         "a.py": b"x = 1\nprint(x)\n",
         "p.html": b"<h1>Title</h1><p>First</p><p>Second</p>",
         "n.ipynb": json.dumps(notebook).encode(),
@@ -328,9 +329,11 @@ def test_no_script_runs_and_nothing_loads_from_an_artifact_its_name_or_a_source(
     script = f"<script>top.document.title='taken'; fetch('{site.url}/script')</script>"
     picture = f"<img src='{site.url}/picture' onerror=\"top.document.title='taken'\">"
     files = {
-        "a.html": f"{script}{picture}<meta http-equiv=refresh content='0;{site.url}/moved'><link rel=stylesheet href='{site.url}/s'>",
+        "a.html": f"{script}{picture}<meta http-equiv=refresh content='0;{site.url}/moved'>"
+        f"<link rel=stylesheet href='{site.url}/s'>",
         "a.svg": f"<svg xmlns='http://www.w3.org/2000/svg'>{script}<image href='{site.url}/i'/></svg>",
-        "a.md": f"{script}{picture}\n\n![x]({site.url}/remote) [x](javascript:alert(1)) $\\href{{javascript:alert(1)}}{{\\text{{{picture}}}}}$ &#xE000;o0&#xE001;",
+        "a.md": f"{script}{picture}\n\n![x]({site.url}/remote) [x](javascript:alert(1)) "
+        f"$\\href{{javascript:alert(1)}}{{\\text{{{picture}}}}}$ &#xE000;o0&#xE001;",
         "<img src=x onerror=alert(1)>.txt": script,
     }
     for name, text in files.items():

@@ -7,7 +7,7 @@ import { evidence } from "./evidence.js";
 
 const SYMBOLS = { contradicted: "✗", unverified: "?", verified: "✓" };
 
-export const status = (name, count = "") => badge(name, `${SYMBOLS[name]} ${count} ${said().status[name]}`);
+export const status = (name, count = "") => badge(count === 0 ? "plain" : name, `${SYMBOLS[name]} ${count} ${said().status[name]}`);
 export const tally = (claims) =>
   h(".row.tally", Object.keys(SYMBOLS).map((name) => status(name, claims.filter((each) => each.status === name).length)));
 
