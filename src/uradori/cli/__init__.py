@@ -18,7 +18,7 @@ from uradori.cli.check import check
 from uradori.cli.dig import dig
 from uradori.cli.doctor import doctor
 from uradori.cli.env import env
-from uradori.cli.export import export
+from uradori.cli.export import export, import_file
 from uradori.cli.jobs import jobs
 from uradori.cli.look import look
 from uradori.cli.output import Exit, fail, prepare_streams
@@ -29,7 +29,7 @@ from uradori.cli.review import comment, review
 from uradori.cli.running import run_file, save
 from uradori.cli.serve import serve
 from uradori.cli.sources import sources
-from uradori.cli.verify import verify
+from uradori.cli.verify import backup, verify
 
 
 @click.group(
@@ -60,6 +60,8 @@ from uradori.cli.verify import verify
         sessions,
         projects,
         verify,
+        backup,
+        import_file,
         doctor,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},

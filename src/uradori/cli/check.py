@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from uradori.cli.options import Shared, shared_options
+from uradori.cli.options import Shared, scheduler_option, shared_options
 from uradori.cli.output import Exit, fail, show_json, show_report, styled
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ _SOURCE = "A file, folder, ZIP file or address, or your own copy of an address. 
 @click.option("--html", metavar="FILE", help="Write the marked draft as one self-contained page.")
 @click.option("--save", is_flag=True, help="Keep the draft, the sources and the result in the record.")
 @click.option("--refresh", is_flag=True, help="Download the kept originals anew, and report what changed.")
+@scheduler_option
 @shared_options
 def check(
     shared: Shared,
@@ -32,6 +33,7 @@ def check(
     html: str | None,
     save: bool,
     refresh: bool,
+    scheduler: str | None,
 ) -> Exit:
     """Check each number, quote and citation of a draft, with no model. A DRAFT is a file or a saved artifact."""
     from pathlib import Path
@@ -39,12 +41,14 @@ def check(
     from uradori.cli.progress import watching
 
     with watching() as progress, ExitStack() as stack:
+        from uradori.core import workers
         from uradori.core.settings import is_offline
         from uradori.evidence.drafts import open_draft
         from uradori.evidence.full_check import full_check, save_check
         from uradori.evidence.gathering import nothing_read
         from uradori.export.targets import refuse_to_overwrite, write_export
 
+        stack.enter_context(workers.using(scheduler, shared.offline))
         opened = cache(lambda: stack.enter_context(shared.open_project()))
         project = opened() if save or shared.has_record() else None
         drafts = [open_draft(name, project) for name in names]

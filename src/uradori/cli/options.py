@@ -49,6 +49,10 @@ from_option = click.option(
     "--from", "sources", metavar="PATH|URL", multiple=True, help="A file, folder, ZIP file or address. Repeatable."
 )
 
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="A Dask scheduler. Default: this machine's cores."
+)
+
 
 positive = click.FloatRange(0, min_open=True)
 seconds_option = click.option("--max-seconds", "seconds", type=positive, metavar="N", help="Cap on a script or a cell.")

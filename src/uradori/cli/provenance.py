@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING
 import click
 
 from uradori.cli.asking import even_without_a_sandbox, yes_option
-from uradori.cli.options import Shared, memory_option, seconds_option, shared_options
+from uradori.cli.options import Shared, memory_option, scheduler_option, seconds_option, shared_options
 from uradori.cli.output import Exit, inert, section, show, show_content, show_json, show_report, styled
 
 if TYPE_CHECKING:
     from uradori.lab.lineage import Provenance
     from uradori.lab.rerun import Rerun
+    from uradori.record.artifacts import Version
+    from uradori.record.project import Project
 
 _LINES_SHOWN = 8
 
@@ -89,23 +91,31 @@ def _provenance_report(found: "Provenance") -> Iterator[str]:
     )
     yield from section("Made from", found.made_from)
     yield from section("Used by", found.used_by)
-    yield from section("Re-runs", [f"{each['at'][:19]}Z  {each['outcome']}" for each in found.reruns])
+    yield from section(
+        "Re-runs",
+        [f"{each['at'][:19]}Z  {each['outcome']}{' (imported)' * ('imported' in each)}" for each in found.reruns],
+    )
+    yield from ["", "It was imported: how it was made, and its reviews, are the sender's word."] * found.imported
 
 
 @click.command(short_help="Make a version again from the record, and compare.")
-@click.argument("ref")
+@click.argument("refs", metavar="REF...", nargs=-1)
+@click.option("--all", "is_all", is_flag=True, help="Every artifact of the project that code made.")
 @click.option("--input", "inputs", metavar="PATH=FILE", multiple=True, help="Supply an input. Repeatable.")
 @click.option("--upstream", is_flag=True, help="First make again the inputs that code made.")
 @click.option("--env", metavar="NAME", help="Use this environment, whether or not it matches the lock.")
 @click.option("--nearest", is_flag=True, help="If the lock cannot be rebuilt, use the nearest environment.")
 @click.option("--network", is_flag=True, help="Give the code the network.")
+@scheduler_option
 @seconds_option
 @memory_option
 @yes_option
 @shared_options
 def rerun(
     shared: Shared,
-    ref: str,
+    refs: tuple[str, ...],
+    is_all: bool,
+    scheduler: str | None,
     inputs: tuple[str, ...],
     upstream: bool,
     env: str | None,
@@ -120,10 +130,14 @@ def rerun(
     from pathlib import Path
 
     from uradori.cli.progress import watching
+    from uradori.core import workers
     from uradori.lab import rerun as lab
     from uradori.lab.processes import Limits
-    from uradori.record.errors import UnknownRefError
 
+    if bool(refs) == is_all:
+        raise click.UsageError("Give a REF, or --all.")
+    if scheduler and (inputs or env):
+        raise click.UsageError("--input and --env name things on this machine, so they do not go with --scheduler.")
     if any("=" not in each for each in inputs):
         raise click.UsageError("--input is written PATH=FILE, with PATH as `uradori provenance` lists it.")
     supplied = {Path(path).as_posix(): Path(file) for path, _, file in (each.partition("=") for each in inputs)}
@@ -136,21 +150,35 @@ def rerun(
         offline=shared.offline,
         limits=Limits(seconds, megabytes),
     )
-    with shared.open_project() as project:
-        try:
-            version = project.resolve(ref)
-        except UnknownRefError:
-            from uradori.lab.provenance import find
+    is_one = len(refs) == 1
+    with shared.open_project() as project, workers.using(scheduler, shared.offline):
+        versions = [_version(project, each) for each in refs] or [e for e in project.artifacts() if e.author == "code"]
 
-            version = find(project, ref)
-
-        def work(anyway: bool) -> "Rerun":
+        def work(anyway: bool) -> "list[Rerun]":
             with watching() as progress:
-                return lab.rerun(project, version, replace(options, may_go_without=anyway), progress)
+                if is_one and not scheduler:
+                    return [lab.rerun(project, versions[0], replace(options, may_go_without=anyway), progress)]
+                from uradori.bundles.rerunning import rerun_all
 
-        result = even_without_a_sandbox(work, yes)
-    show_json(asdict(result)) if shared.as_json else show(_rerun_report(result))
-    return Exit.DONE if result.outcome in ("identical", "equivalent") else Exit.FOUND
+                progress(f"Re-running {len(versions)} version(s)", 0, 0)
+                return list(rerun_all(project, versions, replace(options, may_go_without=anyway)))
+
+        results = even_without_a_sandbox(work, yes)
+    if shared.as_json:
+        show_json(asdict(results[0]) if is_one else {"reruns": list(map(asdict, results))})
+    else:
+        show([line for each in results for line in _rerun_report(each)] or ["No artifact was made by code."])
+    return Exit.DONE if all(each.outcome in ("identical", "equivalent") for each in results) else Exit.FOUND
+
+
+def _version(project: "Project", ref: str) -> "Version":
+    from uradori.lab.provenance import find
+    from uradori.record.errors import UnknownRefError
+
+    try:
+        return project.resolve(ref)
+    except UnknownRefError:
+        return find(project, ref)
 
 
 def _rerun_report(result: "Rerun") -> Iterator[str]:

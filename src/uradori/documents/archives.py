@@ -10,6 +10,7 @@ from uradori.core.claims import Obstacle, Unavailable
 from uradori.core.errors import UnreadableError
 from uradori.documents import limits
 from uradori.documents.decoding import decode
+from uradori.documents.exports import MARK
 
 SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 
@@ -40,6 +41,10 @@ def packed_format(data: bytes, name: str) -> str | None:
     return "xlsx" if "xl/workbook.xml" in names else None
 
 
+def is_bundle(data: bytes) -> bool:
+    return data.startswith(SIGNATURES) and data.endswith(MARK.encode())  # a ZIP file ends with its comment
+
+
 def members(data: bytes, name: str) -> Iterator[tuple[str, bytes] | Unavailable]:
     """The name and bytes of each file in a ZIP file and in the ZIP files inside it. Anything else is its one member."""
     return _members(data, name, 0, _Allowance())
@@ -61,6 +66,9 @@ class _Allowance:
 
 
 def _members(data: bytes, name: str, depth: int, allowance: _Allowance) -> Iterator[tuple[str, bytes] | Unavailable]:
+    if is_bundle(data):
+        yield Unavailable(name, Obstacle.UNREADABLE, f"{name} is a bundle, and no source. Use `uradori import`.")
+        return
     try:
         if not data.startswith(SIGNATURES) or packed_format(data, name) != "zip":
             yield name, data

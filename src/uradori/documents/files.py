@@ -1,10 +1,12 @@
 """From the paths that a person gives to the bytes of each source."""
 
+import hashlib
 import os
 import stat
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from uradori.core.claims import Obstacle, Unavailable
@@ -12,11 +14,15 @@ from uradori.core.errors import UnreadableError
 from uradori.documents import archives, limits
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Original:
     name: str
     data: bytes = field(repr=False)
     path: Path | None = None  # None for a member of a ZIP file
+
+    @cached_property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
 
 
 def originals(

@@ -1,7 +1,7 @@
 """A text with all that tells a reader how far to trust it. It is kept as an event about the text's version."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, astuple, dataclass, replace
 from enum import StrEnum
 from typing import Any
@@ -114,6 +114,7 @@ class Dossier:
     model: str | None = None  # the writer, as `provider:name`
     agent: str | None = None  # the outside agent that started it, by the name that it gave
     usage: Usage = Usage()
+    imported: bool = False  # then its objections, acceptances and sign-off are only the sender's word
 
 
 Item = Claim | Objection | Disagreement
@@ -137,7 +138,19 @@ def keep_dossier(project: Project, version: Version, dossier: Dossier) -> None:
 def dossier_of(project: Project, version: Version) -> Dossier | None:
     """The newest that was kept about this very version."""
     kept = project.events(version, "dossier")
-    return shapes.load(Dossier, kept[-1]) if kept else None
+    dossier = shapes.load(Dossier, kept[-1]) if kept else None
+    return replace(dossier, claims=as_the_senders(dossier.claims)) if dossier and dossier.imported else dossier
+
+
+def as_the_senders(claims: Iterable[Claim]) -> tuple[Claim, ...]:
+    return tuple(
+        replace(
+            each,
+            reason=Reason.IMPORTED,
+            note=f"The sender's record has it as {each.status} ({each.reason}). {each.note}".strip(),
+        )
+        for each in claims
+    )
 
 
 def answer_claims(

@@ -12,7 +12,7 @@ from uradori.core.claims import Claim, Origin, Reason, Status
 from uradori.core.errors import UradoriError
 from uradori.documents import parse
 from uradori.documents.model import Bar, Barred, Document
-from uradori.lab.cells import Cell, File, session_log
+from uradori.lab.cells import Cell, File, fingerprint, session_log
 from uradori.lab.code.slicing import Slicer, inputs_of
 from uradori.lab.code.values import typed_places
 from uradori.lab.paths import hash_of
@@ -69,11 +69,19 @@ def executed(project: Project) -> Executed:
             why = superseded.why(result) or next((f"Since it ran, {each}." for each in staleness.of(cells)), "")
             if (data := _bytes_of(result, project)) and not (why and len(data) > _LARGEST_OUTDATED):
                 document = _document(result, data, cells)
+                if result.cell.imported and document.origin is Origin.EXECUTED and not _was_reproduced(project, result):
+                    document = replace(document, origin=Origin.IMPORTED)
                 if why or not result.value.is_evidence:
                     found.set_aside[document] = why
                 else:
                     found.current.append(document)
     return found
+
+
+def _was_reproduced(project: Project, result: Result) -> bool:
+    return bool(
+        project.project_entries("reproduced", fingerprint(result.cell, result.file.sha256 if result.file else ""))
+    )
 
 
 def results_of(project: Project, log: Sequence[Cell]) -> list[Result]:

@@ -17,7 +17,7 @@ from uradori.core.works import Lead, Retrieval
 from uradori.documents import archives
 from uradori.documents.files import Original
 from uradori.documents.model import Document
-from uradori.evidence.kept_sources import Source, document_of
+from uradori.evidence.kept_sources import Source, held
 from uradori.evidence.reading import Gathered, Reader
 from uradori.record.project import Project
 from uradori.sources.download.model import Download, Haul, Journal
@@ -89,7 +89,8 @@ class Fetcher:
         answer = self.project.kept_answer("download", _key(url)) if self.project else None
         if not (self.project and answer):
             return None
-        documents = (document_of(self.project, source) for source in shapes.load(list[Source], answer["sources"]))
+        if not (documents := held(self.project, shapes.load(list[Source], answer["sources"]))):
+            return None
         return Gathered(
             tuple(documents), shapes.load(tuple[Unavailable, ...], answer["unavailable"]), (*answer["left"],)
         )
@@ -110,7 +111,8 @@ class Fetcher:
         if key not in self._got and (self.offline or not self.fresh) and (kept := self.kept(lead.url)):
             # A failure is never kept as an answer: what was missing only for the moment is asked for again.
             is_passing = any(each.reason in _PASSING for each in kept.unavailable)
-            if self.offline or not is_passing:
+            is_foreign = any(each.origin is Origin.IMPORTED for each in kept.documents)
+            if self.offline or not (is_passing or is_foreign):
                 self._got[key] = kept
                 self.reused += [each for each in kept.documents[:1] if each.origin is Origin.DOWNLOADED]
         if key not in self._got and self.offline:

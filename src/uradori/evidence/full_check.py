@@ -1,14 +1,17 @@
 """A full check: read the sources, decide each claim of each draft and, if asked, keep it all."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from uradori.checking.check import claims_of, is_copy, read_draft
-from uradori.core import settings, shapes
-from uradori.core.claims import Origin
+from uradori.checking.citations.model import Work
+from uradori.checking.citations.registered import Lookup
+from uradori.core import settings, shapes, workers
+from uradori.core.claims import Claim, Origin, Unavailable
 from uradori.core.errors import UradoriError
 from uradori.core.progress import Progress, silent
 from uradori.documents.model import Document
@@ -18,7 +21,7 @@ from uradori.evidence.dossiers import answer_claims, dossier_of
 from uradori.evidence.drafts import Draft
 from uradori.evidence.fetching import Fetcher, Record
 from uradori.evidence.gathering import Given, Upload, gather
-from uradori.evidence.kept_sources import Source, document_of
+from uradori.evidence.kept_sources import Source, held
 from uradori.evidence.reading import Gathered
 from uradori.evidence.refreshing import anew, with_changes
 from uradori.evidence.results import CheckResult, check_json, marked
@@ -29,6 +32,7 @@ if TYPE_CHECKING:
     from uradori.evidence.executed import Executed
 
 _PAGES_NAMED = 10
+_WORTH_A_POOL = 6  # drafts
 
 
 def full_check(
@@ -55,10 +59,12 @@ def full_check(
 
     def run(fetcher: Fetcher) -> list[CheckResult]:
         gathered = gather(sources, project, progress, keep=keep, fetcher=fetcher, about=drafts[0].document.text)
-        return [
-            _check(draft, drafts, gathered, not sources, outputs[session], project, fetcher, progress, may_download)
+        cases = [
+            _case(draft, drafts, gathered, not sources, outputs[session], project, fetcher, progress, may_download)
             for draft, session in zip(drafts, sessions, strict=True)
         ]
+        decided = _decided([case.question for case in cases], progress)
+        return [case.result(claims) for case, claims in zip(cases, decided, strict=True)]
 
     record = project or downloads
     if not refresh:
@@ -66,7 +72,39 @@ def full_check(
     return list(map(with_changes, run(Fetcher(record, offline=True)), run(Fetcher(record, fresh=True))))
 
 
-def _check(
+@dataclass(frozen=True, slots=True)
+class _Case:
+    question: Callable[[Progress], tuple[Claim, ...]]  # it needs nothing but itself, so a worker can answer it
+    result: Callable[[tuple[Claim, ...]], CheckResult]
+
+
+def _decided(
+    questions: Sequence[Callable[[Progress], tuple[Claim, ...]]], progress: Progress
+) -> list[tuple[Claim, ...]]:
+    """In one share for each worker, which then indexes the sources once."""
+    if not workers.is_remote() and (len(questions) < _WORTH_A_POOL or workers.count() < 2):
+        return [question(progress) for question in questions]
+    size = -(-len(questions) // workers.count())
+    shares = [(questions[first : first + size],) for first in range(0, len(questions), size)]
+    return [claims for share in workers.spread(_answered, shares) for claims in share]
+
+
+def _answered(questions: Sequence[Callable[[Progress], tuple[Claim, ...]]]) -> list[tuple[Claim, ...]]:
+    return [question(silent) for question in questions]
+
+
+def _claims(
+    draft: Document,
+    documents: Sequence[Document],
+    unavailable: Sequence[Unavailable],
+    texts: Sequence[str],
+    lookups: Mapping[Work, Lookup],
+    progress: Progress,
+) -> tuple[Claim, ...]:
+    return claims_of(read_draft(draft, documents, unavailable, texts, lookups), progress)
+
+
+def _case(
     draft: Draft,
     drafts: Sequence[Draft],
     gathered: Gathered,
@@ -76,12 +114,12 @@ def _check(
     fetcher: Fetcher,
     progress: Progress,
     may_download: bool,
-) -> CheckResult:
+) -> _Case:
     """No draft is evidence, for itself or for another, even from inside a source folder."""
     dossier = dossier_of(project, draft.version) if project and draft.version else None
     if as_before and project and draft.version:
         earlier = dossier.checked_against if dossier else _last_given(project, draft.version)
-        kept = [document_of(project, source) for source in earlier]
+        kept = held(project, earlier)
         gathered = anew(kept, fetcher, progress) if fetcher.fresh else Gathered(tuple(kept))
     own = {each.document.sha256 for each in drafts if each.data}
     given = tuple(document for document in gathered.documents if document.sha256 not in own)
@@ -89,23 +127,28 @@ def _check(
     trusted = [each for each in given if not (outputs and each.sha256 in outputs.written)]
     trusted += [each for each in outputs.current if each.sha256 not in own] if outputs else []
     bibliographies, unread = read_bibliographies(draft.bibliographies)
-    unavailable, documents = gathered.unavailable + unread, given
+    unavailable, texts = gathered.unavailable + unread, list(bibliographies.values())
     if dossier:
         # What a model may have cited on its own is not gone after.
-        claims = answer_claims(draft.document, dossier.answer, given, dossier.withheld, progress)
+        question = partial(answer_claims, draft.document, dossier.answer, given, dossier.withheld)
+        lookups, missing, outputs = dict[Work, Lookup](), list[Unavailable](), None
     else:
-        texts = list(bibliographies.values())
         read = read_draft(draft.document, trusted, unavailable, texts)
         lookups, missing = look_up_cited(read, fetcher, progress, may_download)
-        read = read_draft(draft.document, trusted, unavailable, texts, lookups) if lookups else read
-        claims, unavailable = claims_of(read, progress), tuple(dict.fromkeys([*unavailable, *missing]))
+        question = partial(_claims, draft.document, trusted, unavailable, texts, lookups)
+
+    def result(claims: tuple[Claim, ...]) -> CheckResult:
         claims = outputs.explained(claims, draft.document) if outputs else claims
         shown = outputs.shown_in(claims) if outputs else []
         documents = tuple(
             dict.fromkeys([*given, *shown, *(each for found in lookups.values() for each in found.documents)])
         )
-    notes = (*_notes(drafts, documents), *_copies(drafts, gathered.documents), *_ages(fetcher, documents))
-    return CheckResult(claims, unavailable, draft.document, documents, notes, given)
+        notes = (*_notes(drafts, documents), *_copies(drafts, gathered.documents), *_ages(fetcher, documents))
+        return CheckResult(
+            claims, tuple(dict.fromkeys([*unavailable, *missing])), draft.document, documents, notes, given
+        )
+
+    return _Case(question, result)
 
 
 def _outputs_of(session: str | None, project: Project | None) -> "Executed | None":

@@ -3,8 +3,9 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from uradori.checking.citations.addresses import FILE_TYPE, doi_of_address
 from uradori.core.claims import Obstacle, Unavailable
@@ -29,6 +30,9 @@ class Upload(NamedTuple):
     url: str = ""
 
 
+T = TypeVar("T")
+
+_AT_ONCE = 200_000_000
 _ADDRESS = re.compile(r"https?://|doi:|10\.\d{4,9}/", re.IGNORECASE)
 
 
@@ -52,7 +56,7 @@ def gather(
     documents: dict[tuple[str, str], Document] = {}
     unavailable: dict[Unavailable, None] = {}
     left: list[str] = []
-    for done, found in enumerate(_opened(sources)):
+    for done, found in enumerate(_prepared(_opened(sources), reader)):
         if isinstance(found, Original):
             progress(f"Reading {found.name}", done, 0)
             found = reader.read(found)
@@ -100,6 +104,19 @@ def explained(missing: Unavailable) -> str:
     """A file's message names it. A download's does not."""
     is_named = not missing.url or missing.source in missing.message
     return (missing.message if is_named else f"{missing.source}: {missing.message}") or missing.source
+
+
+def _prepared(found: Iterator[T], reader: Reader) -> Iterator[T]:
+    """A few hundred megabytes at a time."""
+    waiting: list[T] = []
+    size = 0
+    for each in chain(found, [None]):
+        waiting += [] if each is None else [each]
+        size += len(each.data) if isinstance(each, Original) else 0
+        if each is None or size > _AT_ONCE:
+            reader.prepare([one for one in waiting if isinstance(one, Original)])
+            yield from waiting
+            waiting, size = [], 0
 
 
 def _opened(sources: Iterable[Given | Upload]) -> Iterator[Document | Original | Unavailable | Upload | str]:

@@ -1,8 +1,9 @@
 """From an original's bytes to its document, by way of the record where there is one."""
 
-import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from uradori.core import workers
 from uradori.core.claims import Origin, Unavailable
 from uradori.core.errors import UnreadableError
 from uradori.core.works import Description, Retrieval
@@ -11,6 +12,8 @@ from uradori.documents.files import Original
 from uradori.documents.model import Document
 from uradori.record.project import Project
 from uradori.record.sources import ParseKey
+
+_WORTH_A_POOL = 1_000_000  # bytes
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +31,25 @@ class Reader:
         self._keeper = project if keep else None
         self._parser = f"{PARSER}+ocr" if ocr.available() else PARSER
         self._parsed: dict[ParseKey, Document] = {}
+        self._prepared: dict[ParseKey, bytes] = {}
+
+    def prepare(self, originals: Sequence[Original]) -> None:
+        """Parses side by side those that are new. One that fails is left for `read` to explain."""
+        keys = {ParseKey.of(each.name, each.sha256, self._parser): each for each in originals}
+        new = {key: each for key, each in keys.items() if key not in self._parsed and not self._is_kept(key)}
+        jobs = sorted(new.items(), key=lambda each: -len(each[1].data))
+        # A long PDF is left for its reader, which shares out its pages.
+        is_alone = (
+            jobs
+            and len(jobs[0][1].data) > sum(len(each.data) for _, each in jobs[1:])
+            and jobs[0][1].data.startswith(b"%PDF")
+        )
+        jobs = jobs[1:] if is_alone and not workers.is_remote() else jobs
+        if workers.is_remote() or (
+            len(jobs) > 1 and workers.count() > 1 and sum(len(each.data) for _, each in jobs) > _WORTH_A_POOL
+        ):
+            parses = workers.spread(_dumped, [(each.data, each.name, self._parser) for _, each in jobs])
+            self._prepared |= {key: dumped for (key, _), dumped in zip(jobs, parses, strict=True) if dumped}
 
     def read(
         self,
@@ -37,10 +59,15 @@ class Reader:
         described: Description = Description(),
     ) -> Document | Unavailable:
         filename = retrieval.filename if retrieval else original.name
-        key = ParseKey.of(filename, hashlib.sha256(original.data).hexdigest(), self._parser)
+        key = ParseKey.of(filename, original.sha256, self._parser)
         known = self._parsed.get(key) or self._kept(original, key)
+        dumped = self._prepared.pop(key, None)
         try:
-            parsed = known or replace(parse(original.data, filename), parser=key.parser)
+            parsed = known or (
+                kept.load(dumped, filename, lambda: original.data)
+                if dumped
+                else replace(parse(original.data, filename), parser=key.parser)
+            )
         except UnreadableError as error:
             return Unavailable(original.name, error.reason, str(error), retrieval.asked if retrieval else "")
         self._parsed[key] = parsed
@@ -52,12 +79,24 @@ class Reader:
             location = retrieval.url or location if retrieval else location
             self._keeper.keep_source(original.name, original.data, origin=document.origin, location=location)
             if not known:
-                self._keeper.keep_parse(key, kept.dump(parsed))
+                self._keeper.keep_parse(key, dumped or kept.dump(parsed))
         return document
+
+    def _is_kept(self, key: ParseKey) -> bool:
+        return self._project is not None and key.suffix in self._project.parse_suffixes(key.original, key.parser)
 
     def _kept(self, original: Original, key: ParseKey) -> Document | None:
         found = self._project.kept_parse(key) if self._project else None
         return kept.load(found, original.name, lambda: original.data) if found else None
+
+
+def _dumped(data: bytes, name: str, parser: str) -> bytes | None:
+    if parser.endswith("+ocr") != ocr.available():  # this worker would read a scan otherwise
+        return None
+    try:
+        return kept.dump(replace(parse(data, name), parser=parser))
+    except UnreadableError:
+        return None
 
 
 def with_true_origin(document: Document, project: Project | None) -> Document:

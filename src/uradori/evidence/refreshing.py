@@ -17,7 +17,7 @@ def anew(documents: Sequence[Document], fetcher: Fetcher, progress: Progress) ->
     leads = {
         Lead(each.retrieval.asked, each.described): ""
         for each in documents
-        if each.retrieval and each.origin is Origin.DOWNLOADED
+        if each.retrieval and each.retrieval.url and each.origin in (Origin.DOWNLOADED, Origin.IMPORTED)
     }
     fetched = fetcher.fetch_all(leads, progress).values()
     new = {each.name: each for got in fetched for each in got.documents}

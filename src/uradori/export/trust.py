@@ -8,6 +8,12 @@ from uradori.evidence.dossiers import Dossier
 
 
 def step(dossier: Dossier, said: dict[str, Any]) -> str:
+    if dossier.imported:
+        return str(
+            said["dossier"]["imported_signed"].format(dossier.sign_off.by)
+            if dossier.sign_off
+            else said["dossier"]["imported"]
+        )
     if sign_off := dossier.sign_off:
         return str(said["dossier"]["signed"].format(**asdict(sign_off) | {"at": sign_off.at[:10]}))
     return str(said["dossier"][dossier.level])

@@ -1,5 +1,7 @@
 """One execution, as the log keeps it. Every path is POSIX, and relative to the folder that it ran in."""
 
+import hashlib
+import json
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Any
@@ -62,10 +64,23 @@ class Cell:
     made_folders: tuple[str, ...] = ()
     used_network: bool = False
     gaps: tuple[str, ...] = ()  # why something that it read may have been missed
+    imported: bool = False  # it is only the sender's word that it ran
 
     @property
     def name(self) -> str:
         return self.file if self.is_script else f"{self.file} cell {self.number}".strip()
+
+
+def fingerprint(cell: Cell, written: str = "") -> str:
+    """Of its code with what it showed or, given a hash, with a file that it wrote."""
+    shown = [
+        (e.kind, e.text)
+        for e in cell.outputs
+        if e.kind in ("result", "display") and not any("image/" in k for k in e.data)
+    ]
+    stdout = "".join(each.text for each in cell.outputs if each.kind == "stdout")
+    printed = [(each.lines, each.text) for each in cell.printed]
+    return hashlib.sha256(json.dumps([cell.code, written or [stdout, shown, printed]]).encode()).hexdigest()
 
 
 def session_log(project: Project) -> list[Cell]:

@@ -29,6 +29,7 @@ class Provenance:
     used_by: list[str]
     stale: list[str]  # why, if it is
     reruns: list[dict[str, Any]]
+    imported: bool  # then all of this is the sender's word
 
 
 def provenance_of(project: Project, version: Version) -> Provenance:
@@ -50,6 +51,7 @@ def provenance_of(project: Project, version: Version) -> Provenance:
         used_by=[each.ref for each in dependants(project, [version])],
         stale=Staleness(project).of(log),
         reruns=project.events(version, "rerun"),
+        imported=project.standing(version.id) == "imported",
     )
 
 

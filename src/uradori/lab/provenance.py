@@ -1,6 +1,7 @@
 """A file as a version that holds how it was made, and reading that back."""
 
 import hashlib
+import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -34,7 +35,12 @@ def save_file(
         with open_exactly(str(real)) as content:
             written = File(real.relative_to(workspace).as_posix(), hash_of(real) or "")
             maker = next(
-                (cell for cell in reversed(log) if written in cell.writes and Path(cell.folder) == workspace), None
+                (
+                    cell
+                    for cell in reversed(log)
+                    if written in cell.writes and Path(cell.folder) == workspace and not cell.imported
+                ),
+                None,
             )
             if maker is None:
                 return project.save_artifact(name, content, author=otherwise, messages=messages)
@@ -57,7 +63,8 @@ def _save_made(project: Project, name: str, content: BinaryIO, cells: Sequence[C
 
 def log_of(project: Project, version: Version) -> list[Cell]:
     logged = project.parts(version, "log").get("log")
-    return shapes.load(list[Cell], logged) if logged else []
+    # A version's log holds no notes of who printed what, and a forged one must not lend a re-run any.
+    return shapes.load(list[Cell], [each | {"printed": []} for each in logged]) if logged else []
 
 
 def environment_of(project: Project, version: Version) -> Environment | None:
@@ -92,7 +99,10 @@ def find(project: Project, given: str) -> Version:
 def restore(project: Project, version: Version) -> Version:
     """The same bytes and provenance, as the newest version."""
     own = project.in_session(version.session)
-    restored = own.save_version(version.name, project.read(version.sha256), version.author, project.parts(version))
+    with tempfile.TemporaryFile() as content:
+        content.writelines(project.stream(version.sha256))
+        content.seek(0)
+        restored = own.save_version(version.name, content, version.author, project.parts(version), version.id)
     project.add_event(restored, "restored", {"from": version.id})
     return restored
 

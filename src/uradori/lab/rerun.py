@@ -12,7 +12,7 @@ from uradori.core.clock import now
 from uradori.core.errors import UradoriError
 from uradori.core.progress import Progress, silent
 from uradori.lab import sandbox as bubblewrap
-from uradori.lab.cells import Cell, Ending, File
+from uradori.lab.cells import Cell, Ending, File, fingerprint
 from uradori.lab.code.python_source import INSTALL, code_that_ran
 from uradori.lab.code.slicing import inputs_of
 from uradori.lab.compare.diffs import Diff, diff
@@ -63,33 +63,59 @@ class Rerun:
     upstream: tuple["Rerun", ...] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """What a re-run found, which only the record's owner writes down."""
+
+    reruns: tuple[tuple[str, Rerun], ...]  # by version id; the one that was asked for comes last
+    reproduced: tuple[str, ...]  # the fingerprints of what really came out
+
+
 def rerun(project: Project, version: Version, options: Options, progress: Progress = silent) -> Rerun:
+    return keep(project, attempt(project, version, options, progress))
+
+
+def keep(project: Project, done: Attempt) -> Rerun:
+    versions = [project.resolve(version) for version, _ in done.reruns]
+    for version, (_, result) in zip(versions, done.reruns, strict=True):
+        project.add_event(version, "rerun", asdict(result))
+    if any(project.standing(each.id) == "imported" for each in versions):
+        for each in done.reproduced:
+            project.add_project_entry("reproduced", {}, about=each)
+    return done.reruns[-1][1]
+
+
+def attempt(project: Project, version: Version, options: Options, progress: Progress = silent) -> Attempt:
     runner = _Runner(project, options, progress)
     if unknown := set(options.inputs) - runner.paths_read(version):
         raise UradoriError(f"{version.ref} did not read {min(unknown)}. See its inputs with `uradori provenance`.")
-    return runner.again(version)[0]
+    runner.again(version)
+    return Attempt(tuple((key, result) for key, (result, _) in runner.done.items()), tuple(runner.reproduced))
 
 
 class _Runner:
     def __init__(self, project: Project, options: Options, progress: Progress) -> None:
         self._project, self._options, self._progress = project, options, progress
-        self._done: dict[str, tuple[Rerun, bytes | None]] = {}
+        self.done: dict[str, tuple[Rerun, bytes | None]] = {}
+        self.reproduced: list[str] = []
 
     def paths_read(self, version: Version) -> set[str]:
         log = log_of(self._project, version)
         return {file.path for file in inputs_of(log)}.union(*map(self.paths_read, self._makers(log).values()))
 
     def again(self, version: Version) -> tuple[Rerun, bytes | None]:
-        if version.id not in self._done:
-            self._done[version.id] = self._again(version)
-            self._project.add_event(version, "rerun", asdict(self._done[version.id][0]))
-        return self._done[version.id]
+        if version.id not in self.done:
+            self.done[version.id] = self._again(version)
+        return self.done[version.id]
 
     def _again(self, version: Version) -> tuple[Rerun, bytes | None]:
         log, wanted = log_of(self._project, version), environment_of(self._project, version)
         if not (log and wanted):
             raise UradoriError(f"No code that ran here made {version.ref}. Make it with `uradori run`.")
-        is_foreign = any(cell.author != Author.PERSON for cell in log)
+        is_imported = self._project.standing(version.id) != "own"
+        if is_imported:  # these name programs and places on the sender's machine, or wherever a forger likes
+            wanted = replace(wanted, program="", python_path="", channels=())
+        is_foreign = is_imported or any(cell.author != Author.PERSON for cell in log)
         sandbox = bubblewrap.require(
             Sandbox(network=self._options.network), self._options.may_go_without or not is_foreign
         )
@@ -103,7 +129,7 @@ class _Runner:
             place = _Place(Path(root).resolve(), log)
             notes = list(self._restore(place, log, {file: made or b"" for file, (_, made) in earlier.items()}))
             try:
-                environment = replace(self._environment(wanted), python_path=wanted.python_path)
+                environment = replace(self._environment(wanted, is_imported), python_path=wanted.python_path)
             except NoMatchError as error:
                 changes = differences(wanted, error.nearest) if error.nearest else []
                 offer = [f"The nearest is {error.nearest.program}. Give --nearest to use it."] if error.nearest else []
@@ -121,7 +147,7 @@ class _Runner:
                 limits=self._options.limits,
                 disguises=place.disguises,
             )
-            failure = _failure(log, stage)
+            failure = _failure(log, stage, self.reproduced)
             made = None if failure else place.made(version, log)
         result = replace(result, environment=environment.name, environment_changes=tuple(compared(wanted, environment)))
         if made is None:
@@ -131,9 +157,9 @@ class _Runner:
             return replace(
                 result, notes=(*notes, failure or "The code ran, but did not write the file.", *offline)
             ), None
-        return _compared(
-            replace(result, notes=tuple(notes)), version.name, self._project.read(version.sha256), made
-        ), made
+        result = _compared(replace(result, notes=tuple(notes)), version.name, self._project.read(version.sha256), made)
+        self.reproduced += [fingerprint(log[-1], version.sha256)] * (result.outcome is not Outcome.DIFFERENT)
+        return result, made
 
     def _makers(self, log: Sequence[Cell]) -> dict[File, Version]:
         files = [file for file in inputs_of(log) if self._options.upstream and file.path not in self._options.inputs]
@@ -160,11 +186,15 @@ class _Runner:
                 )
             target.chmod(0o755)  # it may be a program that the code starts
 
-    def _environment(self, wanted: Environment) -> Environment:
+    def _environment(self, wanted: Environment, is_imported: bool) -> Environment:
         named = Environments(self._project, self._options.offline)
         self._progress("Finding or building the environment", 0, 0)
         try:
-            return named.get(self._options.env, wanted.language) if self._options.env else matching(wanted, named)
+            return (
+                named.get(self._options.env, wanted.language)
+                if self._options.env
+                else matching(wanted, named, is_imported)
+            )
         except NoMatchError as error:
             if self._options.nearest and error.nearest:
                 return error.nearest
@@ -211,19 +241,19 @@ class _Place:
         return self._root / os.path.normpath(f"{self._folder}/{path}").lstrip("/\\")
 
 
-def _failure(log: Sequence[Cell], stage: Stage) -> str:
+def _failure(log: Sequence[Cell], stage: Stage, reproduced: list[str]) -> str:
     """A cell that failed then may fail again."""
     from uradori.lab.kernels import Kernel
 
     if log[0].is_script:
-        return _told(log[0], run_script(log[0], stage))
+        return _told(log[0], run_script(log[0], stage), reproduced)
     kernel = Kernel(stage)
     try:
         # What the cells installed is in the environment by now.
         kernel.execute(replace(log[0], code=_NO_INSTALLS if log[0].language == "r" else ""))
         for cell in log:
             if failure := _told(
-                cell, kernel.execute(replace(cell, code=INSTALL.sub(r"\1pass", code_that_ran(cell)[0])))
+                cell, kernel.execute(replace(cell, code=INSTALL.sub(r"\1pass", code_that_ran(cell)[0]))), reproduced
             ):
                 return failure
     finally:
@@ -231,7 +261,8 @@ def _failure(log: Sequence[Cell], stage: Stage) -> str:
     return ""
 
 
-def _told(then: Cell, again: Cell) -> str:
+def _told(then: Cell, again: Cell, reproduced: list[str]) -> str:
+    reproduced += [fingerprint(again)] * (again.status is Ending.OK)
     if again.status in (Ending.OK, then.status):
         return ""
     said = "".join(each.text for each in again.outputs if each.kind == ("stderr" if then.is_script else "error"))

@@ -52,7 +52,11 @@ class Results:
         found = [
             replace(each, value=replace(each.value, typed=each.value.typed | typed)) for each in (*printed, *files)
         ]
-        self._written |= {r.file.sha256: r.value if cell.status is Ending.OK else UNKNOWN for r in found if r.file}
+        # Someone else's word that a file was computed must not clear one that a model typed here.
+        told = [
+            r for r in found if not (cell.imported and r.value.is_evidence and r.file and self._is_typed(r.file.sha256))
+        ]
+        self._written |= {r.file.sha256: r.value if cell.status is Ending.OK else UNKNOWN for r in told if r.file}
         return found if cell.status is Ending.OK else []
 
     def _worth(self, file: File) -> Value:

@@ -5,6 +5,7 @@ from typing import Any
 
 from uradori.core.clock import now
 from uradori.core.ids import new_id
+from uradori.record.imports import as_read, doubted
 from uradori.record.sessions import Scope
 from uradori.record.store import Store
 from uradori.record.values import storable
@@ -20,10 +21,10 @@ def keep(store: Store, scope: Scope, kind: str, asked: str, data: Mapping[str, o
 
 def newest(store: Store, scope: Scope, kind: str, asked: str) -> dict[str, Any] | None:
     rows = store.rows(
-        """SELECT data FROM answers JOIN projects ON projects.id = project
-        WHERE projects.name = ? AND kind = ? AND asked = ? ORDER BY answers.rowid DESC LIMIT 1""",
+        f"""SELECT data, {doubted("answers.id")} FROM answers JOIN projects ON projects.id = project
+        WHERE projects.name = ? AND kind = ? AND asked = ? ORDER BY 2, answers.rowid DESC LIMIT 1""",
         scope.project,
         kind,
         storable(asked),
     )
-    return store.read_json(rows[0][0]) if rows else None
+    return as_read(store.read_json(rows[0][0]), rows[0][1]) if rows else None

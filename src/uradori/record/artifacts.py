@@ -14,6 +14,7 @@ from uradori.core.errors import UradoriError
 from uradori.core.ids import new_id
 from uradori.record.blobs import Content
 from uradori.record.errors import UnknownRefError
+from uradori.record.imports import doubted
 from uradori.record.sessions import Scope
 from uradori.record.store import Store
 from uradori.record.values import canonical, storable
@@ -48,14 +49,22 @@ class Version(NamedTuple):
 
 
 def save(
-    store: Store, scope: Scope, name: str, content: Content, author: Author, parts: Mapping[str, object]
+    store: Store,
+    scope: Scope,
+    name: str,
+    content: Content,
+    author: Author,
+    parts: Mapping[str, object],
+    copy_of: str = "",
 ) -> Version:
-    name = _relative(name)
+    """A copy of an imported version is as foreign as that one."""
+    name = relative(name)
     with store.writing() as batch:
         row = {"id": new_id(), "author": author, "created": now(), "content": batch.add(content)}
         digests = {part: batch.add_json(parts[part]) if parts.get(part) else None for part in PARTS}
         with batch.committing() as db:
             _append(db, _artifact_id(db, scope.session_id(db), name), row | digests)
+            db.execute("INSERT INTO imports SELECT ?, project, trusted FROM imports WHERE id = ?", (row["id"], copy_of))
             read = cast(list[dict[str, str]], parts.get("inputs") or [])
             db.executemany("INSERT OR IGNORE INTO uses VALUES (?, ?)", [(row["id"], each["sha256"]) for each in read])
     return _select(store, scope, "versions.id = ?", row["id"])[0]
@@ -110,10 +119,10 @@ def made_from(store: Store, scope: Scope, sha256: str) -> list[Version]:
 
 def rename(store: Store, version: Version, name: str) -> None:
     with store.writing() as batch:
-        event = batch.add_json({"from": version.name, "to": _relative(name)})
+        event = batch.add_json({"from": version.name, "to": relative(name)})
         with batch.committing() as db:
             query = "UPDATE OR IGNORE artifacts SET name = ? WHERE id = (SELECT artifact FROM versions WHERE id = ?)"
-            db.execute(query, (_relative(name), version.id))
+            db.execute(query, (relative(name), version.id))
             if not db.changes():
                 raise UradoriError(f"Session {version.session} already has an artifact named {name}. Choose another.")
             db.execute("INSERT INTO events VALUES (?, ?, 'renamed', ?, ?)", (new_id(), version.id, event, now()))
@@ -122,19 +131,33 @@ def rename(store: Store, version: Version, name: str) -> None:
 def parts_of(store: Store, version: Version, wanted: Sequence[str]) -> dict[str, object]:
     [digests] = store.rows(f"SELECT {', '.join(PARTS)} FROM versions WHERE id = ?", version.id)
     held = zip(PARTS, digests, strict=True)
-    return {part: store.read_json(digest) for part, digest in held if digest and part in wanted}
+    return {
+        part: store.read_json(digest)
+        for part, digest in held
+        if digest and part in wanted and not _is_withheld(store, digest)
+    }
+
+
+def _is_withheld(store: Store, sha256: str) -> bool:
+    return not store.holds(sha256) and bool(
+        store.rows("SELECT 1 FROM entries WHERE about = ? AND kind = 'withheld'", sha256)
+    )
 
 
 def is_generated(store: Store, sha256: str) -> bool:
     """Whether a model or this product wrote these bytes, in any project."""
-    authors = {author for (author,) in store.rows("SELECT DISTINCT author FROM versions WHERE content = ?", sha256)}
+    query = (
+        "SELECT DISTINCT author FROM versions WHERE content = ? AND NOT "
+        f"(author = 'person' AND {doubted('versions.id')})"
+    )
+    authors = {author for (author,) in store.rows(query, sha256)}
     if authors & {Author.MODEL, Author.PROGRAM}:
         return True
     noted = {kind for (kind,) in store.rows("SELECT DISTINCT kind FROM entries WHERE about = ?", sha256)}
     return "edited-copy" in noted or ("doubt" in noted and Author.PERSON not in authors)
 
 
-def _relative(name: str) -> str:
+def relative(name: str) -> str:
     """The name as a relative POSIX path that is safe to restore on any system."""
     path = PureWindowsPath(name)  # reads both kinds of separator, and drive letters
     if path.anchor or not path.parts or ".." in path.parts or re.search(r"[\x00-\x1f]|@[0-9]+$", name):

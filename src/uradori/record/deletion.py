@@ -12,10 +12,11 @@ import apsw
 from uradori.core.clock import now
 from uradori.record.artifacts import Version
 from uradori.record.database import transaction
+from uradori.record.imports import IMPORTED
 from uradori.record.packs import PackWriter, Place, pack_paths, path_of
 from uradori.record.store import Store
 
-_NAMED = """
+NAMED = """
     SELECT content FROM versions UNION SELECT messages FROM versions UNION SELECT log FROM versions
     UNION SELECT environment FROM versions UNION SELECT inputs FROM versions UNION SELECT sha256 FROM uses
     UNION SELECT sha256 FROM sources UNION SELECT data FROM events UNION SELECT data FROM answers
@@ -44,7 +45,7 @@ def delete_project(store: Store, name: str) -> int:
         within = "session IN (SELECT id FROM sessions WHERE project = ?1)"
         _artifacts(db, within, project)
         _work(db, within, project)
-        for table in ("sources", "answers", "entries", "sessions"):
+        for table in ("sources", "answers", "entries", "imports", "sessions"):
             db.execute(f"DELETE FROM {table} WHERE project = ?", (project,))
         db.execute("DELETE FROM projects WHERE id = ?", (project,))
     return collect(store)
@@ -69,7 +70,9 @@ def collect(store: Store) -> int:
     with store.alone() as db:
         before = sum(path.stat().st_size for path in pack_paths(store.folder))
         with transaction(db):
-            db.execute(f"CREATE TEMP TABLE named AS SELECT content AS sha256 FROM ({_NAMED}) WHERE content NOT NULL")
+            db.execute(f"CREATE TEMP TABLE named AS SELECT content AS sha256 FROM ({NAMED}) WHERE content NOT NULL")
+            held = " UNION ALL ".join(f"SELECT id FROM {each}" for each in IMPORTED)
+            db.execute(f"DELETE FROM imports WHERE id NOT IN ({held})")
             db.execute("DELETE FROM parses WHERE original NOT IN named")
             db.execute("DELETE FROM blobs WHERE sha256 NOT IN named AND sha256 NOT IN (SELECT parse FROM parses)")
             db.execute("DROP TABLE named")

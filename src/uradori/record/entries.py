@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from uradori.core.clock import now
 from uradori.core.ids import new_id
+from uradori.record.imports import as_read, doubted
 from uradori.record.sessions import Scope
 from uradori.record.store import Store
 from uradori.record.values import storable
@@ -53,10 +54,13 @@ def having(store: Store, scope: Scope, kind: str, words: str) -> list[Entry]:
 
 def _select(store: Store, scope: Scope, condition: str, *values: str | None) -> list[Entry]:
     rows = store.rows(
-        f"""SELECT entries.id, about, data, entries.created, sessions.name FROM entries
+        f"""SELECT entries.id, about, data, entries.created, sessions.name, {doubted("entries.id")} FROM entries
         JOIN projects ON projects.id = entries.project LEFT JOIN sessions ON sessions.id = session
         WHERE projects.name = ? AND {condition} ORDER BY entries.rowid""",
         scope.project,
         *values,
     )
-    return [Entry(entry, about, json.loads(data), *rest) for entry, about, data, *rest in rows]
+    return [
+        Entry(entry, about, as_read(json.loads(data), is_doubted), *rest)
+        for entry, about, data, *rest, is_doubted in rows
+    ]

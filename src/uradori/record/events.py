@@ -5,6 +5,7 @@ from typing import Any
 
 from uradori.core.clock import now
 from uradori.core.ids import new_id
+from uradori.record.imports import as_read, doubted
 from uradori.record.store import Store
 
 
@@ -16,5 +17,6 @@ def add(store: Store, version: str, kind: str, data: Mapping[str, object]) -> No
 
 
 def listed(store: Store, version: str, kind: str) -> list[dict[str, Any]]:
-    rows = store.rows("SELECT data FROM events WHERE version = ? AND kind = ? ORDER BY rowid", version, kind)
-    return [store.read_json(data) for (data,) in rows]
+    """The sender's come first, so that a bundle cannot cover up what was said here."""
+    query = f"SELECT data, {doubted('events.id')} FROM events WHERE version = ? AND kind = ? ORDER BY 2 DESC, rowid"
+    return [as_read(store.read_json(data), is_doubted) for data, is_doubted in store.rows(query, version, kind)]

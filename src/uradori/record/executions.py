@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, BinaryIO
 
 from uradori.core.clock import now
+from uradori.record.imports import as_read, doubted
 from uradori.record.sessions import Scope
 from uradori.record.store import Store
 
@@ -34,13 +35,14 @@ def keep_input(store: Store, id: str, content: BinaryIO) -> str:
 
 def listed(store: Store, scope: Scope, most: int = -1) -> list[dict[str, Any]]:
     rows = store.rows(
-        """SELECT data FROM executions JOIN sessions ON sessions.id = session JOIN projects ON projects.id = project
+        f"""SELECT data, {doubted("executions.id")} FROM executions
+        JOIN sessions ON sessions.id = session JOIN projects ON projects.id = project
         WHERE projects.name = ? AND sessions.name = ? ORDER BY executions.rowid LIMIT ?""",
         scope.project,
         scope.session_name(store),
         most,
     )
-    return [store.read_json(data) for (data,) in rows]
+    return [as_read(store.read_json(data), is_doubted) for data, is_doubted in rows]
 
 
 def find(store: Store, id: str) -> dict[str, Any] | None:

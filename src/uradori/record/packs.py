@@ -47,7 +47,7 @@ class PackWriter:
         self._path.parent.mkdir(parents=True, exist_ok=True)
         self._temporary.replace(self._path)
         for parent in self._path.parents[:3]:  # the two folders above it may be new as well
-            _sync_folder(parent)
+            sync_folder(parent)
 
     def close(self) -> None:
         if self._file is not None:
@@ -97,7 +97,7 @@ def path_of(folder: Path, pack: str) -> Path:
     return folder / "packs" / pack[:2] / pack
 
 
-def _sync_folder(folder: Path) -> None:
+def sync_folder(folder: Path) -> None:
     if os.name == "posix":  # Windows cannot open a folder
         descriptor = os.open(folder, os.O_RDONLY)
         try:

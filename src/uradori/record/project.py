@@ -2,25 +2,28 @@
 
 import copy
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, BinaryIO, Self
+from typing import IO, Any, BinaryIO, Self
 
 from uradori.core import settings
 from uradori.core.claims import Origin
 from uradori.record import (
     answers,
     artifacts,
+    backups,
     deletion,
     entries,
     events,
     executions,
+    imports,
     jobs,
     locks,
     sessions,
     sources,
+    transfer,
     verifying,
 )
 from uradori.record.artifacts import Author, Version
@@ -117,7 +120,9 @@ class Project:
 
     def kept_answer(self, kind: str, asked: str) -> dict[str, Any] | None:
         """The newest one. The earlier ones stay on record."""
-        return answers.newest(self._store, self._scope, kind, asked)
+        found = answers.newest(self._store, self._scope, kind, asked)
+        # An imported download is marked as such. A registry's answer has no such mark, and so does not count.
+        return None if found and found.get("imported") and kind != "download" else found
 
     def save_artifact(
         self,
@@ -132,9 +137,11 @@ class Project:
         parts = {"inputs": [{"path": path, "sha256": sha256} for path, sha256 in inputs], "messages": messages}
         return artifacts.save(self._store, self._scope, name, content, Author(author), parts)
 
-    def save_version(self, name: str, content: Content, author: Author, parts: Mapping[str, object]) -> Version:
+    def save_version(
+        self, name: str, content: Content, author: Author, parts: Mapping[str, object], copy_of: str = ""
+    ) -> Version:
         """Adds a version with any of the parts that `parts` gives back."""
-        return artifacts.save(self._store, self._scope, name, content, author, parts)
+        return artifacts.save(self._store, self._scope, name, content, author, parts, copy_of)
 
     def rename(self, version: Version, name: str) -> None:
         artifacts.rename(self._store, version, name)
@@ -224,7 +231,33 @@ class Project:
         return executions.beside(self._store, execution)
 
     def damage(self) -> list[verifying.Damage]:
-        return list(verifying.damage_in(self._store))
+        return verifying.damage_in(self._store)
+
+    def back_up(self, target: Path) -> int:
+        return backups.back_up(self._store, target)
+
+    def steady(self) -> AbstractContextManager[object]:
+        """Inside it, all reads are of one moment. Nothing may be written."""
+        return self._store.steady()
+
+    def rows(self) -> transfer.Rows:
+        return transfer.rows_of(self._store, self._scope)
+
+    def merge(
+        self,
+        rows: transfer.Rows,
+        blobs: Mapping[str, Callable[[], AbstractContextManager[IO[bytes]]]],
+        withheld: Iterable[str],
+        trusted: Container[str],
+    ) -> int:
+        return transfer.merge(self._store, self._scope, rows, blobs, withheld, trusted)
+
+    def standing(self, id: str) -> str:
+        """Of a version or a job: "own", "imported" or "trusted"."""
+        return imports.standing(self._store, id)
+
+    def origin_here(self, sha256: str, name: str, url: str) -> Origin:
+        return imports.origin_here(self._store, self._scope, sha256, name, url)
 
     def holders(self, sha256: str) -> list[str]:
         return deletion.holders(self._store, sha256)

@@ -131,6 +131,21 @@ MIGRATIONS = (
     CREATE INDEX entries_by_session ON entries (session, kind);
     CREATE INDEX entries_by_subject ON entries (about, kind);
 
+    -- The rows that came in a bundle, by their ids.
+    CREATE TABLE imports (
+        id TEXT PRIMARY KEY,
+        project TEXT NOT NULL REFERENCES projects,
+        trusted INTEGER NOT NULL
+    ) STRICT, WITHOUT ROWID;
+
+    -- A hash of each row of the other tables, but for chunks and blobs, which are their own.
+    CREATE TABLE seals (
+        of TEXT NOT NULL,
+        key TEXT NOT NULL,
+        sha256 BLOB NOT NULL,
+        PRIMARY KEY (of, key)
+    ) STRICT, WITHOUT ROWID;
+
     CREATE TABLE jobs (
         id TEXT PRIMARY KEY,
         session TEXT NOT NULL REFERENCES sessions,

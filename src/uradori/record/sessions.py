@@ -44,7 +44,7 @@ class Scope:
             db.execute("UPDATE sessions SET deleted = NULL WHERE id = ? AND deleted IS NOT NULL", (found,))
             return str(found)
         taken = {name for (name,) in db.execute("SELECT name FROM sessions WHERE project = ?", (project,))}
-        session, name = new_id(), self.session or _free_name(Path(self.folder).name or "root", taken)
+        session, name = new_id(), self.session or free_name(Path(self.folder).name or "root", taken)
         db.execute("INSERT INTO sessions VALUES (?, ?, ?, ?, ?, NULL)", (session, project, name, folder, now()))
         return session
 
@@ -73,6 +73,6 @@ def projects(store: Store) -> list[str]:
     return [name for (name,) in store.rows("SELECT name FROM projects ORDER BY rowid")]
 
 
-def _free_name(wanted: str, taken: set[str]) -> str:
+def free_name(wanted: str, taken: set[str]) -> str:
     names = (f"{wanted}-{number}" if number > 1 else wanted for number in count(1))
     return next(name for name in names if name not in taken)

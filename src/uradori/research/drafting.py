@@ -12,7 +12,7 @@ from uradori.evidence.disagreements import differing_values, value_of
 from uradori.evidence.dossiers import Disagreement, Dossier, Level, answer_claims
 from uradori.evidence.fetching import Fetcher
 from uradori.evidence.gathering import Given, Upload, gather, nothing_read
-from uradori.evidence.kept_sources import Source, document_of
+from uradori.evidence.kept_sources import Source, held
 from uradori.jobs.running import Run
 from uradori.llm.exchange import Model, ModelError
 from uradori.record.artifacts import Author
@@ -39,8 +39,10 @@ class Drafting:
         # These were about the review of the version before, which is made anew.
         past = tuple(phrase(self._language, name, why="\0", count="\0").partition("\0")[0] for name in _REVIEW_NOTES)
         notes = tuple(note for note in before.notes if not note.startswith(past))
-        self._dossier = replace(before, level=Level.REPORT, sign_off=None, acceptances=(), inspector=None, notes=notes)
-        self._documents = [document_of(run.project, source) for source in before.consulted]
+        self._dossier = replace(
+            before, level=Level.REPORT, sign_off=None, acceptances=(), inspector=None, notes=notes, imported=False
+        )
+        self._documents = held(run.project, before.consulted)
         self._added: list[Document] = []
 
     def add(self, sources: Iterable[Given | Upload], offline: bool) -> None:

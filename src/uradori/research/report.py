@@ -40,10 +40,11 @@ def report(
     job, add = dig.find(project, dig_id), list(add)
     writer, critic = dig.models(model, reviewer, offline)
     with project.owning(job.id):
-        dig.outcome(project, job)
+        if not newest(project, job.id, "report"):
+            dig.outcome(project, job)
         version, before = newest(project, job.id, "report") or _required(project, job.id, "result")
         lacks_critic = critic and before.checked_against and not (before.inspector or before.sign_off)
-        if before.level is Level.REPORT and not (add or draft or by_agent or lacks_critic):
+        if before.level is Level.REPORT and not (add or draft or by_agent or lacks_critic or before.imported):
             return result_of(version, before)
         is_outside = by_agent is not None or (writer is None and (before.model or "").startswith(OUTSIDE))
         if add and not (draft or is_outside) and version.author is Author.MODEL and writer is None:
@@ -59,7 +60,7 @@ def report(
                 drafting.note("outside_text")
             if add and drafting.author is not Author.PERSON and not is_outside:
                 drafting.rewrite(writer)
-            elif add or given:
+            elif add or given or before.imported:
                 drafting.check(text)
             dossier = drafting.finish(critic)
             version = save_version(run.project, dossier, drafting.author, drafting.consultant.messages())
@@ -78,6 +79,10 @@ def settle(
     job = dig.find(project, dig_id)
     with project.owning(job.id):
         version, dossier = _required(project, job.id, "report")
+        if dossier.imported:
+            raise UradoriError(
+                f"This version is the sender's. Check it here first, with `uradori report {job.id[:8]}`."
+            )
         if read and read != version.id:
             raise UradoriError(f"The report has a newer version, {version.ref}. Read that one first.")
         if accept:

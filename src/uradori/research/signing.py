@@ -47,7 +47,7 @@ def still_standing(before: Dossier, answer: str) -> Iterator[Objection]:
 def carried_over(before: Dossier, after: Dossier) -> Dossier:
     """An acceptance holds in a new version only for the very same item, in the same paragraph."""
     old = items_of(before)
-    given = {_essence(before, old[each.item]): each for each in before.acceptances}
+    given = {_essence(before, old[each.item]): each for each in before.acceptances if not before.imported}
     kept = (
         replace(given[key], item=name)
         for name, item in items_of(after).items()

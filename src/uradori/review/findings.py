@@ -84,6 +84,7 @@ class Review:
     id: str = field(default_factory=new_id)
     at: str = field(default_factory=now)  # when it began to read
     under: str = ""
+    imported: bool = False
     read_up_to: int = 0  # how many of the session's messages are covered by now; none by a failed review
 
 

@@ -16,7 +16,7 @@ from uradori.evidence.cited import look_up_cited
 from uradori.evidence.dossiers import dossier_of
 from uradori.evidence.executed import Executed, executed
 from uradori.evidence.fetching import Fetcher
-from uradori.evidence.kept_sources import Source, document_of
+from uradori.evidence.kept_sources import Source, held
 from uradori.evidence.reading import with_true_origin
 from uradori.lab.cells import session_log
 from uradori.record.artifacts import Author, Version
@@ -67,7 +67,7 @@ class Record:
                 read += shapes.load(list[Source], check["sources"])
             read += dossier.checked_against if (dossier := dossier_of(self.project, version)) else ()
         newest = {each.source: each for each in read if each.sha256 not in self.outputs.written}
-        found = (with_true_origin(document_of(self.project, each), self.project) for each in newest.values())
+        found = (with_true_origin(each, self.project) for each in held(self.project, newest.values()))
         return [each for each in found if each.origin is not Origin.GENERATED]
 
     def said(self, message: Message) -> Subject:

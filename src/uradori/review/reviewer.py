@@ -75,11 +75,13 @@ def set_own_checks(project: Project, checks: Sequence[str]) -> None:
 
 
 def _covered(project: Project) -> int:
-    return max((int(each.data["read_up_to"]) for each in project.entries("review")), default=0)
+    return max(
+        (int(each.data["read_up_to"]) for each in project.entries("review") if "imported" not in each.data), default=0
+    )
 
 
 def _was_reviewed(project: Project, version: Version) -> bool:
-    return any(each["outcome"] != "failed" for each in project.events(version, "review"))
+    return any(each["outcome"] != "failed" and "imported" not in each for each in project.events(version, "review"))
 
 
 class _Reviewing:

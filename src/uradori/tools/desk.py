@@ -154,12 +154,13 @@ class Desk:
             self.doubt_if_new(file, sha256 := hash_of(file) or "")
             # What the session's code wrote counts as an output. A ZIP file's members are worth what it is.
             is_ours = sha256 in written or self.project.is_generated(sha256) or not self._is_the_persons(file, sha256)
+            versions = self.project.with_content(sha256)
+            is_foreign = versions and all(self.project.standing(each.id) == "imported" for each in versions)
+            origin = Origin.GENERATED if is_ours else Origin.IMPORTED if is_foreign else Origin.SUPPLIED
             for each in originals([file]):
                 if isinstance(each, Original):
                     named = replace(each, name=self.name_of(file.parent / each.name))
-                    found.append(
-                        Reader(self.project, keep=True).read(named, Origin.GENERATED if is_ours else Origin.SUPPLIED)
-                    )
+                    found.append(Reader(self.project, keep=True).read(named, origin))
                 else:
                     found.append(each)
         return found

@@ -17,7 +17,7 @@ from uradori.core.errors import UradoriError
 from uradori.core.keys import without_keys
 from uradori.record.errors import UnknownRefError
 from uradori.web.guard import Guard, cookie_name
-from uradori.web.routes import checks, content, conversation, files, projects, research, settings
+from uradori.web.routes import bundles, checks, content, conversation, files, projects, research, settings
 from uradori.web.site import Site
 
 _STATIC = Path(__file__).with_name("static")
@@ -33,7 +33,7 @@ def application(site: Site, on_ready: Callable[[], None] = lambda: None) -> Fast
 
     app = FastAPI(title="uradori", version=version("uradori"), docs_url=None, redoc_url=None, lifespan=life)
     app.state.site = site
-    for routes in (projects, checks, conversation, research, files, content, settings):
+    for routes in (projects, checks, conversation, research, files, content, bundles, settings):
         # The guard enforces the token. This only describes it.
         app.include_router(routes.router, prefix="/api", dependencies=[Depends(HTTPBearer(auto_error=False))])
     app.mount("/static", StaticFiles(directory=_STATIC))

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
+from itertools import pairwise
 
 import pypdfium2 as pdfium
 
+from uradori.core import workers
 from uradori.core.claims import Obstacle
 from uradori.core.errors import UnreadableError
 from uradori.documents import ocr
@@ -18,6 +20,7 @@ from uradori.documents.pdf.paragraphs import BETWEEN, Paragraph, read_page
 from uradori.documents.pdf.roles import across_pages, blocks_of, body_size
 
 MOST_PAGES = 10_000
+_PAGES_A_WORKER = 75
 
 
 def parse_pdf(data: bytes, name: str) -> Document:
@@ -27,7 +30,7 @@ def parse_pdf(data: bytes, name: str) -> Document:
             message = f"{name} has {len(pdf):,} pages, and the limit is {MOST_PAGES:,}. Split it."
             raise UnreadableError(message, Obstacle.TOO_LARGE)
         metadata = {key: _stated(pdf, key) for key in ("Title", "Author", "Subject")}
-        pages = [_paragraphs(pdf, index) for index in range(len(pdf))]
+        pages = _shared_out(data, name, len(pdf)) or [_paragraphs(pdf, index) for index in range(len(pdf))]
         pictures = [index for index, page in enumerate(pages) if not page and _shows_something(pdf, index)]
     if not any(pages):
         _require_ocr(name, len(pictures))
@@ -45,6 +48,22 @@ def parse_pdf(data: bytes, name: str) -> Document:
         addresses=addresses_of(metadata, pages[0]),
     )
     return replace(document, geometry=PdfGeometry(document, data))
+
+
+def _shared_out(data: bytes, name: str, pages: int) -> list[list[Paragraph]]:
+    """Nothing for a file that is quicker read here."""
+    shares = 1 if workers.is_remote() else min(workers.count(), pages // _PAGES_A_WORKER)
+    if shares < 2:
+        return []
+    cuts = [pages * share // shares for share in range(shares + 1)]
+    return [
+        page for some in workers.spread(_pages, [(data, name, range(*cut)) for cut in pairwise(cuts)]) for page in some
+    ]
+
+
+def _pages(data: bytes, name: str, indices: range) -> list[list[Paragraph]]:
+    with opened(data, name) as pdf:
+        return [_paragraphs(pdf, index) for index in indices]
 
 
 def _stated(pdf: pdfium.PdfDocument, key: str) -> str:

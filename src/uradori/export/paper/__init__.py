@@ -21,7 +21,9 @@ def export(project: Project, dossier: Dossier, target: Path, style: str | None =
 
         content = resolve_name(f"{__name__}.{_PAPERS[ending]}:render")(paper_of(project, dossier, style))
     else:
-        raise UradoriError(f"{target} names no format. End it in one of {', '.join([*_PAPERS, *_LISTS])}.")
+        raise UradoriError(
+            f"{target} names no format. End it in one of {', '.join([*_PAPERS, *_LISTS])}, or in .zip for a bundle."
+        )
     _refuse_to_replace(target)
     write_export(target, content)
 

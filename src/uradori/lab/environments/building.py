@@ -19,9 +19,12 @@ def make_venv(prefix: Path, python: str, offline: bool) -> None:
     _uv(["venv", "--clear", f"--python={python or sys.executable}", str(prefix)], offline)
 
 
-def install_wheels(prefix: Path, packages: Sequence[str], index: str, offline: bool, *, exactly: bool = False) -> None:
+def install_wheels(
+    prefix: Path, packages: Sequence[str], index: str, offline: bool, *, exactly: bool = False, is_foreign: bool = False
+) -> None:
     index = index or settings.variable("URADORI_PYPI_URL")
     options = [f"--python={prefix}", *[f"--default-index={index}"] * bool(index), *["--no-deps"] * exactly]
+    options += ["--only-binary=:all:"] * is_foreign  # unpacking a wheel runs none of its code
     if packages:
         _uv(["pip", "install", *options, "--", *packages], offline)
 

@@ -17,14 +17,14 @@ class NoMatchError(UradoriError):
         self.nearest = nearest
 
 
-def matching(wanted: Environment, named: Environments) -> Environment:
+def matching(wanted: Environment, named: Environments, is_foreign: bool = False) -> Environment:
     tried = []
     for candidate in _at_hand(wanted, named):
         if not differences(wanted, candidate):
             return candidate
         tried.append(candidate)
     try:
-        return named.built_for(wanted)
+        return named.built_for(wanted, is_foreign)
     except UradoriError as error:
         nearest = min(tried, key=lambda each: len(differences(wanted, each)), default=None)
         raise NoMatchError(f"No environment here matches the lock. {error}", nearest) from None

@@ -116,18 +116,21 @@ class Environments:
             self._lock_file(name).unlink()
             shutil.rmtree(self._prefix(name), ignore_errors=True)
 
-    def built_for(self, wanted: Environment) -> Environment:
+    def built_for(self, wanted: Environment, is_foreign: bool = False) -> Environment:
         """An unnamed one with exactly these packages, which later re-runs share."""
-        spelled = json.dumps([wanted.language, wanted.version, wanted.packages, wanted.conda], sort_keys=True)
+        spelled = json.dumps(
+            [wanted.language, wanted.version, wanted.packages, wanted.conda, is_foreign], sort_keys=True
+        )
         name = hashlib.sha256(spelled.encode()).hexdigest()[:16]
         prefix = self._folder / "for-reruns" / name
         with self._project.owning(f"env-{name}", _busy("of this re-run")):
             if not (prefix / "complete").exists():
-                self._build(prefix, wanted, "")
+                self._build(prefix, wanted, "", is_foreign)
                 (prefix / "complete").touch()
-        return replace(probing.in_folder(prefix, wanted.language), name="built from the lock")
+        found = (probing.in_the_sandbox if is_foreign else probing.in_folder)(prefix, wanted.language)
+        return replace(found, name="built from the lock")
 
-    def _build(self, prefix: Path, wanted: Environment, index: str) -> None:
+    def _build(self, prefix: Path, wanted: Environment, index: str, is_foreign: bool = False) -> None:
         listed = {name: version for name, version in wanted.packages.items() if name not in wanted.local}
         pins = [f"{name}=={version}" for name, version in listed.items()]
         from_cran = [name for name in listed if not wanted.conda or name in wanted.installed]
@@ -145,7 +148,7 @@ class Environments:
                 building.install_conda(prefix, wanted.conda, wanted.channels, self._offline)
             else:
                 building.make_venv(prefix, wanted.version, self._offline)
-            return building.install_wheels(prefix, pins, index, self._offline, exactly=True)
+            return building.install_wheels(prefix, pins, index, self._offline, exactly=True, is_foreign=is_foreign)
         except BaseException:
             shutil.rmtree(prefix, ignore_errors=True)
             raise

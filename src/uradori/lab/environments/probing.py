@@ -5,10 +5,13 @@ import os
 import re
 import shutil
 import subprocess
+import tempfile
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from uradori.core.errors import UradoriError
+from uradori.lab import sandbox
 from uradori.lab.environments.model import Environment
 
 _PROGRAMS = {"python": ("python", "python3"), "r": ("Rscript",), "shell": ("python", "python3")}
@@ -39,12 +42,32 @@ def in_folder(prefix: Path, language: str) -> Environment:
     return replace(probed(os.path.abspath(program), language), is_chosen=True)  # noqa: PTH100
 
 
-def probed(program: str, language: str, folder: Path | None = None) -> Environment:
+def in_the_sandbox(prefix: Path, language: str) -> Environment:
+    """For one from someone else's lock, whose packages may run code as the interpreter starts, and lie about it."""
+    program = prefix / "bin" / _PROGRAMS[language][0]
+    roots = tuple(
+        dict.fromkeys(
+            [str(prefix), str(program.resolve().parent.parent), *(str(each.parent) for each in _links(program))]
+        )
+    )
+    if sandbox.why_unavailable():  # the person has said that it may go without
+        return in_folder(prefix, language)
+    shown, start = {each: each for each in (*roots, str(_PYTHON_PROBE.parent))}, str(_PYTHON_PROBE.parent)
+    with tempfile.TemporaryDirectory() as scratch:
+        walls = sandbox.wrapped(
+            [], sandbox.Sandbox(), writable={"/tmp": scratch}, readable=shown, start_in=start, record=Path(scratch)
+        )
+        found = probed(str(program), language, walls=walls)
+    return replace(found, program=str(program), roots=roots, libraries=(), python_path="", is_chosen=True)
+
+
+def probed(program: str, language: str, folder: Path | None = None, walls: Sequence[str] = ()) -> Environment:
     """R runs a `folder`'s .Rprofile, which foreign code may have written. So by default it starts in none."""
     command = [program, "-e", _R_PROBE] if language == "r" else [program, str(_PYTHON_PROBE)]
     try:
         said = subprocess.run(
-            command,
+            [*walls, *command],
+            env=sandbox.variables() if walls else None,
             capture_output=True,
             text=True,
             check=True,
@@ -74,20 +97,24 @@ def installed_in(folder: Path) -> dict[str, str]:
     return found
 
 
-def _python(language: str, said: str) -> Environment:
-    found = json.loads(said[said.index('{"version"') :])
-    program = Path(found["program"])
-    # A virtual environment's interpreter may lead to the real one by way of another environment's.
+def _links(program: Path) -> list[Path]:
+    """A virtual environment's interpreter may lead to the real one by way of another environment's."""
     links = [program]
     while links[-1].is_symlink() and len(links) < 10:
         links.append(Path(os.path.normpath(links[-1].parent / links[-1].readlink())))
+    return links
+
+
+def _python(language: str, said: str) -> Environment:
+    found = json.loads(said[said.index('{"version"') :])
+    program = Path(found["program"])
     return Environment(
         language=language,
         version=found["version"],
         packages=dict(sorted(found["packages"].items())),
         local=tuple(found["local"]),
         program=str(program),
-        roots=tuple(dict.fromkeys([*found["roots"], *(str(link.parent) for link in links)])),
+        roots=tuple(dict.fromkeys([*found["roots"], *(str(link.parent) for link in _links(program))])),
         libraries=tuple(found["libraries"]),
         python_path=os.environ.get("PYTHONPATH", ""),
     )

@@ -8,14 +8,15 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from uradori.core import settings
+from uradori.core import settings, shapes
+from uradori.core.claims import Claim
 from uradori.core.errors import UradoriError
 from uradori.documents import draft_from_text, parse_draft
-from uradori.evidence.dossiers import dossier_of
+from uradori.evidence.dossiers import as_the_senders, dossier_of
 from uradori.evidence.drafts import Draft, open_draft
 from uradori.evidence.full_check import full_check, save_check
 from uradori.evidence.gathering import nothing_read
-from uradori.evidence.results import check_json
+from uradori.evidence.results import check_json, claim_json
 from uradori.evidence.vouching import vouch, vouched
 from uradori.record.artifacts import Author, Version
 from uradori.record.project import Project
@@ -77,6 +78,11 @@ def get_marked(site: Here, project: Open, version: str) -> dict[str, Any]:
         beside = next(
             (each for each in reversed(project.with_content(read["sha256"])) if each.name == read["path"]), None
         )
+        if project.standing(own.id) == "imported":
+            shape |= {
+                "imported": True,
+                "claims": list(map(claim_json, as_the_senders(shapes.load(list[Claim], shape["claims"])))),
+            }
         shape |= {"level": "check", "draft": read["path"], "draft_version": beside.id if beside else None}
     else:
         raise UradoriError(f"{own.ref} is not the result of a check, a Dig or a Report.")

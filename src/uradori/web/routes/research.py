@@ -132,5 +132,5 @@ def _standing(project: Project, job: Job) -> dict[str, Any]:
     return shape | {
         "level": found[1].level if found else "dig",
         "version": found[0].id if found else None,
-        "signed": bool(found and found[1].sign_off),
+        "signed": bool(found and found[1].sign_off and not found[1].imported),
     }

@@ -45,5 +45,5 @@ async function result({ id }, signal) {
     lines(said().notes, found.notes),
   ];
   const open = found.draft_version && link(t("Open the file"), `files/${found.draft_version}`);
-  return [header(found.draft, tally(found.claims), h(".push"), open), marked(found, signal, [], below)];
+  return [header(found.draft, tally(found.claims), h(".push"), open), marked(found, signal, found.imported && h("p.banner", said().dossier.imported), below)];
 }

@@ -3,6 +3,7 @@
 import { call, get, go, kept, post } from "../api.js";
 import { attempt, badge, button, cell, code, dropZone, empty, fill, h, header, isEnter, lasting, link, notify, pause, prose, select } from "../dom.js";
 import { cost, t } from "../words.js";
+import { exportBundle } from "./bundles.js";
 import { runCheck } from "./check.js";
 import { addComment, commentList, selectionIn } from "./comments.js";
 import { confirmRemoval } from "./removal.js";
@@ -91,6 +92,7 @@ export async function conversation({ session, message: wanted }, signal) {
   const auto = h("input", { type: "checkbox", role: "switch", onchange: () => attempt(auto, () => call("PUT", "conversation/auto-review", { on: auto.checked })) });
   const menu = h("details.menu", h("summary", t("Session")), h(".stack",
     h("label.row", auto, t("Auto-review")),
+    button(t("Export a bundle"), () => exportBundle({ only_session: true }), "quiet"),
     button(t("Stop the kernels"), () => post("conversation/end").then(() => (menu.open = false)), "quiet"),
     button(t("Delete the session"), () => confirmRemoval("sessions", () => go("check", { session: "" })), "quiet.bad")));
   await refresh();

@@ -3,6 +3,7 @@
 import { address, call, get, go, kept, note, post, redraw } from "../api.js";
 import { ask, attempt, badge, button, code, dialog, dropZone, empty, fill, h, header, lasting, link, notify, section, select, table, tabs } from "../dom.js";
 import { author, number, size, t, when } from "../words.js";
+import { exportBundle } from "./bundles.js";
 import { runCheck } from "./check.js";
 import { commentList } from "./comments.js";
 import { preview } from "./preview.js";
@@ -46,6 +47,7 @@ async function file(at) {
   const menu = h("details.menu", h("summary", t("More")), h(".stack",
     button(t("Rename"), rename, "quiet"),
     button(t("Request review"), () => post("reviews", undefined, { ref: own.id }).then(() => (go(`files/${own.id}`, { tab: "provenance", part: "review" }), redraw())), "quiet"),
+    button(t("Export a bundle"), () => exportBundle({ of: own.id }), "quiet"),
     button(t("Delete"), () => confirmRemoval(`${path}/artifact`, () => go("files")), "quiet.bad")));
   return [
     header(own.name, select(t("Version"), choices, own.id, (id) => go(`files/${id}`, { tab, part: at.part })),

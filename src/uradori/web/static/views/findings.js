@@ -57,7 +57,7 @@ export function account(review) {
   const verdict = { failed: `✗ ${t("The review failed, so it clears nothing")}`, findings: t("Reviewed, with findings"), "no-findings": t("Reviewed: no findings") };
   const outcomes = { ran: `✓ ${t("ran")}`, "not-run": `– ${t("did not run")}`, failed: `✗ ${t("failed")}` };
   return h(review.outcome === "failed" ? "details.review.bad" : "details.review",
-    h("summary", `${verdict[review.outcome]} · ${t("{0} of {1} checks ran", ran, review.checks.length)}`),
+    h("summary", `${verdict[review.outcome]} · ${t("{0} of {1} checks ran", ran, review.checks.length)}`, review.imported && ` · ${t("the sender's word")}`),
     review.error && h("p", review.error),
     h("ul", review.checks.map((each) =>
       h("li", `${outcomes[each.outcome]} · ${kinds()[each.name]} · ${each.by === "program" ? t("by program") : t("by model")} ${each.note}`))),

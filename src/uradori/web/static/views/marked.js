@@ -17,7 +17,7 @@ export function marked(found, signal, above, below) {
   const marks = mark(text, found);
   const panel = h(".panel-body", { tabindex: 0 });
   const position = h("span.muted", { "aria-live": "polite" });
-  const isOpen = (at) => claims[at].status !== "verified" && !found.checked_by[at];
+  const isOpen = (at) => claims[at].status !== "verified" && !(found.checked_by[at] && !found.checked_by[at].imported);
   let [current, noting] = [-1, 0];
 
   function choose(at) {
@@ -85,7 +85,7 @@ function details(claim, vouched, vouch) {
     h(".row", status(claim.status), h("span", isInHand ? said().cited_in_hand : said().reason[claim.reason])),
     h("h2.claim-text", claim.text.slice(0, 300)),
     claim.note && h("p", claim.note),
-    vouched && h("p.by-hand", h("strong", `✎ ${t("Checked by {0}", vouched.by)}`), ` · ${when(vouched.at)}`, h("br"), vouched.note),
+    vouched && h("p.by-hand", h("strong", `✎ ${t("Checked by {0}", vouched.by)}`), ` · ${when(vouched.at)}`, vouched.imported && ` · ${t("the sender's word")}`, h("br"), vouched.note),
     claim.evidence.length ? claim.evidence.slice(0, 4).map(evidence) : h("p.muted", said().no_evidence),
     h(".row", button(t("Mark as checked"), vouch)),
   ];

@@ -26,6 +26,7 @@ export async function provenance(own, { part = "code" }) {
   const inputs = found.inputs.map((each) => [each.url ? h("a", { href: `${each.url}&download=1` }, each.path) : `${each.path} (${t("hash alone")})`, h("code", each.sha256.slice(0, 12))]);
   return [
     h(".row", found.code && button(t("Re-run"), () => post(`versions/${own.id}/rerun`).then(redraw), "primary"), capture, found.reruns.slice(-1).map(outcome)),
+    found.imported && h("p.banner", t("This version was imported. How it was made is the sender's word until you re-run it.")),
     found.stale.map((why) => h("p.banner", `? ${t("Stale")}: ${why}`)),
     found.reruns.slice(-1).map((each) => [each.notes.map((text) => h("p.muted", text)), each.diff && code(each.diff.changes.map((one) => one.text).join("\n"), "output")]),
     tabs(t("Provenance"), Object.entries(parts).map(([name, [text]]) => [name, text, address(`files/${own.id}`, { tab: "provenance", part: name })]), part),
@@ -35,9 +36,9 @@ export async function provenance(own, { part = "code" }) {
   ];
 }
 
-function outcome({ outcome: name, at }) {
+function outcome({ outcome: name, at, imported }) {
   const words = { identical: `= ${t("identical")}`, equivalent: `≈ ${t("equivalent")}`, different: `✗ ${t("different")}`, failed: `✗ ${t("failed")}` };
-  return [badge(["identical", "equivalent"].includes(name) ? "plain" : "contradicted", words[name]), h("span.muted", when(at))];
+  return [badge(["identical", "equivalent"].includes(name) ? "plain" : "contradicted", words[name]), h("span.muted", when(at), imported && ` · ${t("the sender's word")}`)];
 }
 
 function environment(own, then) {

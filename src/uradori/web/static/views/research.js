@@ -68,7 +68,8 @@ async function dig({ id }, signal) {
     each.url && dropZone(t("Get it yourself, and drop the file here"), async ([file]) => change({ add: [{ ...(await upload(file)), url: each.url }] }), false));
   const open = found.claims.map((each, at) => each.item &&
     h(".card.row", status(each.status), button(each.text.slice(0, 60), () => view.choose(at), "quiet"), h(".push"), decision(each.item))).filter(Boolean);
-  const standing = found.sign_off ? worded(words.signed, { ...found.sign_off, at: when(found.sign_off.at) }) : words[found.level];
+  const senders = found.sign_off ? worded(words.imported_signed, found.sign_off.by) : words.imported;
+  const standing = found.imported ? senders : found.sign_off ? worded(words.signed, { ...found.sign_off, at: when(found.sign_off.at) }) : words[found.level];
   const unread = found.not_read.filter((each) => each.passages).map((each) => worded(said().not_read[each.reason], each));
   const view = marked(found, signal,
     [h("p.banner", standing), job.error && h("p.bad", `✗ ${job.error}`), tally(found.claims)],
@@ -90,7 +91,7 @@ async function dig({ id }, signal) {
   const formats = [["", t("Export…")], ...["pdf", "docx", "html", "md", "bib", "ris"].map((each) => [each, each.toUpperCase()])];
   const exporter = select(t("Export…"), formats, "", (format) => attempt(exporter, () => download(`digs/${id}/export`, { format }).finally(() => (exporter.value = ""))));
   const signing = !found.sign_off && button(found.open.length ? t("{0} open before sign-off", found.open.length) : t("Sign off"), sign, "primary", { disabled: found.open.length > 0 });
-  const next = isReport ? [button(t("Edit the text"), edit), signing] : resume || button(t("Take it up to a Report"), () => change({}), "primary");
+  const next = found.imported ? button(t("Check it here"), () => change({}), "primary") : isReport ? [button(t("Edit the text"), edit), signing] : resume || button(t("Take it up to a Report"), () => change({}), "primary");
   return [header(found.question, staircase(found.level), h(".push"), exporter, next), view];
 }
 
