@@ -10,6 +10,7 @@ from hypothesis import settings
 from loopback_site import SERVICES, Site
 
 from uradori.cli import run
+from uradori.evidence import caching
 from uradori.sources import pacing
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
@@ -26,6 +27,7 @@ def fresh_home(tmp_path_factory, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("URADORI_DATA_DIR", str(tmp_path_factory.mktemp("data")))
     monkeypatch.setenv("URADORI_OFFLINE", "1")
+    monkeypatch.setattr(caching, "WORTH_KEEPING_SECONDS", float("inf"))  # or a slow machine would change what is kept
 
 
 @pytest.fixture(autouse=True)

@@ -9,9 +9,12 @@ from pathlib import Path
 import pytest
 from made_pdfs import drawn
 
+from uradori import check
 from uradori.core import workers
 from uradori.documents import kept, parse
 from uradori.documents.pdf import reader
+from uradori.evidence import caching, deciding
+from uradori.record.project import Project
 
 
 @pytest.fixture
@@ -55,10 +58,10 @@ def test_a_cluster_and_the_pool_give_the_local_results_also_when_a_worker_is_kil
         Path(f"{number}.md").write_text(
             f"Route {'ABCDEF'[number]} carried 3,250 passengers. The mean body mass is 4,562 g."
         )
-    check = "check", *(f"{number}.md" for number in range(6)), "--source", "s", "--json"
-    pooled = uradori(*check).json
+    command = "check", *(f"{number}.md" for number in range(6)), "--source", "s", "--json"
+    pooled = uradori(*command).json
     monkeypatch.setenv("URADORI_WORKERS", "1")
-    assert pooled == uradori(*check).json == uradori(*check, "--scheduler", scheduler.scheduler_address).json
+    assert pooled == uradori(*command).json == uradori(*command, "--scheduler", scheduler.scheduler_address).json
     assert [each["claims"][0]["status"] for each in pooled["drafts"]].count("verified") == 1
 
     def kill_one_at_work():
@@ -80,3 +83,33 @@ def test_a_pdf_whose_pages_are_shared_out_reads_the_same(monkeypatch):
     monkeypatch.setattr(reader, "_PAGES_A_WORKER", 2)
     assert kept.dump(parse(data, "a.pdf")) == alone
     assert os.getpid() not in workers.spread(os.getpid, [(), ()])
+
+
+def test_a_draft_whose_numbers_are_shared_out_gets_the_same_claims(monkeypatch):
+    sample = Path(__file__).parents[2] / "examples"
+    alone = check(sample / "draft.md", sample / "sources").claims
+    monkeypatch.setenv("URADORI_WORKERS", "2")
+    monkeypatch.setattr(deciding, "_MANY_PAGES", 0)
+    monkeypatch.setattr(deciding, "_MANY_BLOCKS", 0)
+    assert check(sample / "draft.md", sample / "sources").claims == alone
+
+
+def test_the_cache_answers_only_the_very_same_check_and_goes_with_a_deletion(uradori, tmp_path, monkeypatch):
+    def status():
+        return uradori("check", "d.md", "--source", "s.txt", "--json").json["claims"][0]["status"]
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(caching, "WORTH_KEEPING_SECONDS", 0)
+    Path("d.md").write_text("Fog cancelled 37 crossings, we hear.")
+    Path("s.txt").write_text("Fog cancelled 37 crossings.")
+    assert status() == "verified"
+    with monkeypatch.context() as patch:
+        patch.delattr(deciding.Question, "answer")
+        assert status() == "verified"
+    with Project() as project:
+        project.save_artifact("s.txt", Path("s.txt").read_bytes(), author="model")
+    assert status() == "unverified"
+    Path("s.txt").write_text("Fog cancelled 73 crossings.")
+    assert status() == "contradicted"
+    uradori("artifacts", "delete", "s.txt", "--yes")
+    assert not (project.folder / ".cache").exists()

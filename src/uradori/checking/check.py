@@ -44,14 +44,15 @@ def read_draft(
     return Draft(draft, sources, unavailable, [*bibliographies, *in_hand], found)
 
 
-def claims_of(read: Draft, progress: Progress = silent) -> tuple[Claim, ...]:
+def claims_of(read: Draft, progress: Progress = silent, share: tuple[int, int] = (0, 1)) -> tuple[Claim, ...]:
+    """Of several shares, the first has the quotes and the citations."""
     quotes = list(check_quotes(read, progress))
     looked_up = [entry for entry in read.uncited if entry.works[0] in read.shelf.lookups]
     citations = [citation_claim(read.document.text, marker, read.shelf) for marker in (*read.markers, *looked_up)]
-    stated = [*quotes, *check_numbers(read, quotes, progress)]
+    stated = [*quotes * (not share[0]), *check_numbers(read, quotes, progress, share)]
     if any(each.abstract_only for each in read.shelf.documents):
         stated = [_unless_only_an_abstract(claim, read) for claim in stated]
-    return tuple(sorted([*stated, *citations], key=lambda claim: (claim.start, -claim.end)))
+    return tuple(sorted([*stated, *citations * (not share[0])], key=lambda claim: (claim.start, -claim.end)))
 
 
 def _unless_only_an_abstract(claim: Claim, read: Draft) -> Claim:

@@ -3,6 +3,7 @@
 Modules that define commands import nothing heavier than click until a command runs, which keeps `--help` quick.
 """
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -72,6 +73,7 @@ def uradori() -> None:
 
 
 def main() -> NoReturn:
+    gc.set_threshold(100_000)  # a check makes millions of small objects, and few cycles
     sys.exit(run(sys.argv[1:]))
 
 

@@ -42,13 +42,15 @@ def check(
 
     with watching() as progress, ExitStack() as stack:
         from uradori.core import workers
-        from uradori.core.settings import is_offline
+        from uradori.core.settings import data_folder, is_offline
+        from uradori.evidence import caching
         from uradori.evidence.drafts import open_draft
         from uradori.evidence.full_check import full_check, save_check
         from uradori.evidence.gathering import nothing_read
         from uradori.export.targets import refuse_to_overwrite, write_export
 
         stack.enter_context(workers.using(scheduler, shared.offline))
+        stack.enter_context(caching.in_folder(data_folder(shared.data_dir)))
         opened = cache(lambda: stack.enter_context(shared.open_project()))
         project = opened() if save or shared.has_record() else None
         drafts = [open_draft(name, project) for name in names]

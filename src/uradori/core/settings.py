@@ -8,6 +8,7 @@ import platformdirs
 from uradori.core.errors import UradoriError
 
 DEFAULT_PROJECT = "default"
+CACHE = ".cache"  # in the data folder
 
 
 def data_folder(given: str | os.PathLike[str] | None = None) -> Path:

@@ -1,5 +1,6 @@
 """Pure work, spread over this machine's cores or over a Dask cluster. A worker never touches the record."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -97,5 +98,5 @@ def _executor() -> Executor:
     # Unlike the standard pool, it neither forks our threads nor runs the user's script again.
     from loky import get_reusable_executor
 
-    pool: Executor = get_reusable_executor(count())
+    pool: Executor = get_reusable_executor(count(), initializer=gc.set_threshold, initargs=(100_000,))
     return pool

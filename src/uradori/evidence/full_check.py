@@ -1,23 +1,23 @@
 """A full check: read the sources, decide each claim of each draft and, if asked, keep it all."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from uradori.checking.check import claims_of, is_copy, read_draft
+from uradori.checking.check import is_copy, read_draft
 from uradori.checking.citations.model import Work
 from uradori.checking.citations.registered import Lookup
-from uradori.core import settings, shapes, workers
+from uradori.core import settings, shapes
 from uradori.core.claims import Claim, Origin, Unavailable
 from uradori.core.errors import UradoriError
 from uradori.core.progress import Progress, silent
 from uradori.documents.model import Document
 from uradori.evidence.bibliographies import read_bibliographies
 from uradori.evidence.cited import look_up_cited
-from uradori.evidence.dossiers import answer_claims, dossier_of
+from uradori.evidence.deciding import Question, decided_all
+from uradori.evidence.dossiers import dossier_of
 from uradori.evidence.drafts import Draft
 from uradori.evidence.fetching import Fetcher, Record
 from uradori.evidence.gathering import Given, Upload, gather
@@ -32,7 +32,6 @@ if TYPE_CHECKING:
     from uradori.evidence.executed import Executed
 
 _PAGES_NAMED = 10
-_WORTH_A_POOL = 6  # drafts
 
 
 def full_check(
@@ -63,7 +62,7 @@ def full_check(
             _case(draft, drafts, gathered, not sources, outputs[session], project, fetcher, progress, may_download)
             for draft, session in zip(drafts, sessions, strict=True)
         ]
-        decided = _decided([case.question for case in cases], progress)
+        decided = decided_all([case.question for case in cases], progress)
         return [case.result(claims) for case, claims in zip(cases, decided, strict=True)]
 
     record = project or downloads
@@ -74,34 +73,8 @@ def full_check(
 
 @dataclass(frozen=True, slots=True)
 class _Case:
-    question: Callable[[Progress], tuple[Claim, ...]]  # it needs nothing but itself, so a worker can answer it
+    question: Question
     result: Callable[[tuple[Claim, ...]], CheckResult]
-
-
-def _decided(
-    questions: Sequence[Callable[[Progress], tuple[Claim, ...]]], progress: Progress
-) -> list[tuple[Claim, ...]]:
-    """In one share for each worker, which then indexes the sources once."""
-    if not workers.is_remote() and (len(questions) < _WORTH_A_POOL or workers.count() < 2):
-        return [question(progress) for question in questions]
-    size = -(-len(questions) // workers.count())
-    shares = [(questions[first : first + size],) for first in range(0, len(questions), size)]
-    return [claims for share in workers.spread(_answered, shares) for claims in share]
-
-
-def _answered(questions: Sequence[Callable[[Progress], tuple[Claim, ...]]]) -> list[tuple[Claim, ...]]:
-    return [question(silent) for question in questions]
-
-
-def _claims(
-    draft: Document,
-    documents: Sequence[Document],
-    unavailable: Sequence[Unavailable],
-    texts: Sequence[str],
-    lookups: Mapping[Work, Lookup],
-    progress: Progress,
-) -> tuple[Claim, ...]:
-    return claims_of(read_draft(draft, documents, unavailable, texts, lookups), progress)
 
 
 def _case(
@@ -130,12 +103,12 @@ def _case(
     unavailable, texts = gathered.unavailable + unread, list(bibliographies.values())
     if dossier:
         # What a model may have cited on its own is not gone after.
-        question = partial(answer_claims, draft.document, dossier.answer, given, dossier.withheld)
+        question = Question(draft.document, given, dossier=dossier)
         lookups, missing, outputs = dict[Work, Lookup](), list[Unavailable](), None
     else:
         read = read_draft(draft.document, trusted, unavailable, texts)
         lookups, missing = look_up_cited(read, fetcher, progress, may_download)
-        question = partial(_claims, draft.document, trusted, unavailable, texts, lookups)
+        question = Question(draft.document, trusted, unavailable, texts, lookups)
 
     def result(claims: tuple[Claim, ...]) -> CheckResult:
         claims = outputs.explained(claims, draft.document) if outputs else claims

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from uradori.core import workers
 from uradori.core.claims import Origin, Unavailable
@@ -10,6 +11,7 @@ from uradori.core.works import Description, Retrieval
 from uradori.documents import PARSER, kept, ocr, parse
 from uradori.documents.files import Original
 from uradori.documents.model import Document
+from uradori.evidence import caching
 from uradori.record.project import Project
 from uradori.record.sources import ParseKey
 
@@ -37,19 +39,22 @@ class Reader:
         """Parses side by side those that are new. One that fails is left for `read` to explain."""
         keys = {ParseKey.of(each.name, each.sha256, self._parser): each for each in originals}
         new = {key: each for key, each in keys.items() if key not in self._parsed and not self._is_kept(key)}
-        jobs = sorted(new.items(), key=lambda each: -len(each[1].data))
-        # A long PDF is left for its reader, which shares out its pages.
-        is_alone = (
-            jobs
-            and len(jobs[0][1].data) > sum(len(each.data) for _, each in jobs[1:])
-            and jobs[0][1].data.startswith(b"%PDF")
+        self._prepared |= {key: found for key in new if (found := caching.get(key))}
+        jobs = sorted(
+            ((key, e) for key, e in new.items() if key not in self._prepared), key=lambda each: -_work(each[1])
         )
-        jobs = jobs[1:] if is_alone and not workers.is_remote() else jobs
-        if workers.is_remote() or (
-            len(jobs) > 1 and workers.count() > 1 and sum(len(each.data) for _, each in jobs) > _WORTH_A_POOL
-        ):
-            parses = workers.spread(_dumped, [(each.data, each.name, self._parser) for _, each in jobs])
-            self._prepared |= {key: dumped for (key, _), dumped in zip(jobs, parses, strict=True) if dumped}
+        is_much = sum(_work(each) for _, each in jobs) > _WORTH_A_POOL
+        if not (is_much or workers.is_remote()):
+            return
+        # One that outweighs the rest is read here, where a PDF's pages can be shared out.
+        alone = int(not workers.is_remote() and _work(jobs[0][1]) > sum(_work(each) for _, each in jobs[1:]))
+        asked = [(each.data, each.name, self._parser) for _, each in jobs]
+        parses = chain((_dumped(*each) for each in asked[:alone]), workers.spread(_dumped, asked[alone:]))
+        for (key, _), dumped in zip(jobs, parses, strict=True):
+            if dumped:
+                self._prepared[key] = dumped
+            if dumped and is_much and not self._keeper:
+                caching.put(dumped, key)
 
     def read(
         self,
@@ -88,6 +93,13 @@ class Reader:
     def _kept(self, original: Original, key: ParseKey) -> Document | None:
         found = self._project.kept_parse(key) if self._project else None
         return kept.load(found, original.name, lambda: original.data) if found else None
+
+
+def _work(original: Original) -> int:
+    """In bytes of plain text, roughly. A PDF's pages are compressed, and its pictures cost nothing."""
+    if not original.data.startswith(b"%PDF"):
+        return len(original.data)
+    return max(original.data.count(b"/Page") * 5000, min(len(original.data) // 4, 200_000))
 
 
 def _dumped(data: bytes, name: str, parser: str) -> bytes | None:

@@ -1,6 +1,7 @@
 """The only way in which the record shrinks. Rows go first, in one transaction; then the bytes that nothing names."""
 
 import json
+import shutil
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import groupby
@@ -10,6 +11,7 @@ from typing import Any
 import apsw
 
 from uradori.core.clock import now
+from uradori.core.settings import CACHE
 from uradori.record.artifacts import Version
 from uradori.record.database import transaction
 from uradori.record.imports import IMPORTED
@@ -68,6 +70,7 @@ def holders(store: Store, sha256: str) -> list[str]:
 def collect(store: Store) -> int:
     """Safe to interrupt: a pack is removed only after no row names it, and the next collection finishes the work."""
     with store.alone() as db:
+        shutil.rmtree(store.folder / CACHE, ignore_errors=True)  # it may hold the text of what is deleted
         before = sum(path.stat().st_size for path in pack_paths(store.folder))
         with transaction(db):
             db.execute(f"CREATE TEMP TABLE named AS SELECT content AS sha256 FROM ({NAMED}) WHERE content NOT NULL")

@@ -44,9 +44,10 @@ class PackWriter:
         self._file.flush()
         os.fsync(self._file.fileno())
         self._file.close()
+        is_first = not self._path.parent.exists()
         self._path.parent.mkdir(parents=True, exist_ok=True)
         self._temporary.replace(self._path)
-        for parent in self._path.parents[:3]:  # the two folders above it may be new as well
+        for parent in self._path.parents[: 3 if is_first else 1]:  # the two folders above it may be new as well
             sync_folder(parent)
 
     def close(self) -> None:

@@ -31,9 +31,11 @@ _NOTES = {
 }
 
 
-def check_numbers(draft: Draft, quotes: Sequence[Claim], progress: Progress = silent) -> list[Claim]:
+def check_numbers(
+    draft: Draft, quotes: Sequence[Claim], progress: Progress = silent, share: tuple[int, int] = (0, 1)
+) -> list[Claim]:
     verified_quotes = sorted((each for each in quotes if each.status is Status.VERIFIED), key=lambda each: each.start)
-    groups = [group for group in assertions(draft) if group]
+    groups = _share_of([group for group in assertions(draft) if group], *share)
     claims: list[Claim] = []
     verdicts: Verdicts = {}
     for done, group in enumerate(groups):
@@ -50,6 +52,17 @@ def check_numbers(draft: Draft, quotes: Sequence[Claim], progress: Progress = si
                 reason, evidence, note = _outcome(verdicts[assertion], labels.get(assertion.mention.at))
             claims.append(Claim(Kind.NUMBER, draft.document.text[start:end], start, end, reason, evidence, note))
     return claims
+
+
+def _share_of(groups: list[list[Assertion]], which: int, shares: int) -> list[list[Assertion]]:
+    """Cut only before a sentence that does not lean on the one before it."""
+    starts = [
+        at for at in range(len(groups)) if not at or groups[at - 1][0].mention.sentence not in groups[at][0].earlier[:1]
+    ]
+    first, end = (
+        next((at for at in starts if at >= len(groups) * n / shares), len(groups)) for n in (which, which + 1)
+    )
+    return groups[first:end]
 
 
 def _outcome(verdict: Verdict, as_label: Evidence | None) -> tuple[Reason, tuple[Evidence, ...], str]:
