@@ -47,12 +47,14 @@ def styles(work, doi):
 
 @pytest.mark.corpus
 @pytest.mark.parametrize("case", ["right", "exchanged", "down"])
-def test_real_references_in_seven_styles(site, corpus, case):
+@pytest.mark.parametrize("count", [60, pytest.param(None, marks=pytest.mark.slow)])
+def test_real_references_in_seven_styles(site, corpus, case, count):
     works = [json.loads(line) for line in (corpus / "crossref-works.jsonl").read_text().splitlines()]
     register(site, *works)
     if case == "down":
         site.routes = {"/*": Answer("", 503)}
     random.Random(0).shuffle(works)
+    works = works[:count]
     dois = [work["DOI"] for work in (works[1:] + works[:1] if case == "exchanged" else works)]
     entries = [entry for work, doi in zip(works, dois, strict=True) for entry in styles(work, doi).values()]
     claims = uradori.check_text("## References\n\n" + "\n".join(f"- {entry}" for entry in entries)).claims

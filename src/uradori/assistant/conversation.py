@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Protocol, Self
@@ -205,10 +206,10 @@ def returned_digs(project: Project) -> list[Message]:
     return news
 
 
-def usage_of(project: Project) -> Usage:
+def usage_of(project: Project, said: Sequence[Message] | None = None) -> Usage:
     """Of the assistant, its helpers, its Digs and its reviews."""
     return messages.usage_of(
-        [*(each.usage for each in messages.messages_of(project)), *(each.usage for each in reviews_of(project))]
+        [*(each.usage for each in said or messages.messages_of(project)), *(each.usage for each in reviews_of(project))]
     )
 
 

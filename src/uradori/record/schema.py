@@ -129,6 +129,7 @@ MIGRATIONS = (
         created TEXT NOT NULL
     ) STRICT;
     CREATE INDEX entries_by_session ON entries (session, kind);
+    CREATE INDEX entries_by_project ON entries (project, kind);
     CREATE INDEX entries_by_subject ON entries (about, kind);
 
     -- The rows that came in a bundle, by their ids.

@@ -1,5 +1,6 @@
 """A person's remarks, each pinned to a place in one version or one message. They are no part of any file."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 
 from uradori.core import shapes
@@ -11,7 +12,7 @@ from uradori.documents.decoding import decode
 from uradori.record.artifacts import Version
 from uradori.record.project import Project
 from uradori.research.reviewing import found_in
-from uradori.review.messages import messages_of
+from uradori.review.messages import Message, messages_of
 
 LONGEST = 1000
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
@@ -87,9 +88,10 @@ def comments_of(project: Project, version: Version | None = None) -> list[Commen
     return [each for each in newest if not each.withdrawn]
 
 
-def unsent(project: Project) -> list[Comment]:
-    sent = {name for each in project.entries("message") for name in each.data["refers_to"]}
-    return [each for each in comments_of(project) if each.id not in sent]
+def unsent(project: Project, said: Sequence[Message] = ()) -> list[Comment]:
+    made = comments_of(project)
+    sent = {name for each in (said or messages_of(project) if made else ()) for name in each.refers_to}
+    return [each for each in made if each.id not in sent]
 
 
 def _in_version(project: Project, version: Version, pin: Pin, is_seen: bool) -> Pin:

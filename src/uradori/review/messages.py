@@ -83,7 +83,11 @@ def usage_of(spent: Iterable[Usage | None]) -> Usage:
 
 
 def message_json(message: Message) -> dict[str, Any]:
-    return {name: value for name, value in asdict(message).items() if name not in ("wire", "sources", "trace")}
+    return {
+        name: value
+        for name, value in asdict(replace(message, sources=())).items()
+        if name not in ("wire", "sources", "trace")
+    }
 
 
 def for_provenance(messages: Sequence[Message]) -> list[dict[str, object]]:

@@ -13,6 +13,7 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 
+from uradori.core import workers
 from uradori.core.errors import UradoriError
 from uradori.core.keys import without_keys
 from uradori.record.errors import UnknownRefError
@@ -30,6 +31,7 @@ def application(site: Site, on_ready: Callable[[], None] = lambda: None) -> Fast
         on_ready()
         yield
         site.sittings.close_all()
+        workers.close()
 
     app = FastAPI(title="uradori", version=version("uradori"), docs_url=None, redoc_url=None, lifespan=life)
     app.state.site = site

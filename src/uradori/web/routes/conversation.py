@@ -66,9 +66,9 @@ def get_conversation(site: Here, project: Open, last: int = 80, since: str = "")
         "findings": list(map(asdict, findings.findings_of(project))),
         "reviews": [findings.review_json(each) for each in {each.under: each for each in reviews[-last:]}.values()],
         "comments": list(map(asdict, comments.comments_of(project))),
-        "unsent": [each.id for each in comments.unsent(project)],
+        "unsent": [each.id for each in comments.unsent(project, said)],
         "auto_review": auto.is_on(project),
-        "usage": asdict(usage_of(project)),
+        "usage": asdict(usage_of(project, said)),
         "specialists": list(specialists_of(project)),
         "model": settings.model_name(),
     }
