@@ -85,7 +85,13 @@ def test_a_marker_that_was_quoted_with_the_source_is_not_the_drafts():
 
 @pytest.mark.corpus
 @pytest.mark.parametrize(
-    "pattern", ["questions/en/*.md", "questions/ja/*.md", "documents/papers/*.pdf", "documents/ja/*.pdf"]
+    "pattern",
+    [
+        "questions/en/*.md",
+        "questions/ja/*.md",
+        pytest.param("documents/papers/*.pdf", marks=pytest.mark.slow),
+        pytest.param("documents/ja/*.pdf", marks=pytest.mark.slow),
+    ],
 )
 def test_a_sources_own_sentences_verify_as_block_quotes(corpus, pattern):
     documents = [parse(path.read_bytes(), path.name) for path in sorted(corpus.glob(pattern))]

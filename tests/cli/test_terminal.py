@@ -34,14 +34,14 @@ def test_a_mistake_exits_with_2_and_one_line_which_json_repeats(uradori, argumen
 
 
 def test_a_bug_does_not_pass_for_a_contradicted_claim(uradori, monkeypatch):
-    monkeypatch.setattr("uradori.evidence.full_check.claims_of", lambda *_: 1 / 0)
+    monkeypatch.setattr("uradori.evidence.deciding.claims_of", lambda *_: 1 / 0)
     ran = uradori("check", "draft.md", "--json")
     assert ran.code == 2
     assert "ZeroDivisionError" in ran.json["error"]
 
 
 def test_what_a_library_prints_does_not_break_the_json(uradori, monkeypatch):
-    monkeypatch.setattr("uradori.evidence.full_check.claims_of", lambda *_: print("Loading...") or ())
+    monkeypatch.setattr("uradori.evidence.deciding.claims_of", lambda *_: print("Loading...") or ())
     assert uradori("check", "draft.md", "--json").json["claims"] == []
 
 
@@ -79,7 +79,7 @@ def test_a_closed_pipe_ends_the_command_quietly():
 
 
 def test_ctrl_c_ends_the_command_quietly(uradori, monkeypatch):
-    monkeypatch.setattr("uradori.evidence.full_check.claims_of", lambda *_: signal.raise_signal(signal.SIGINT))
+    monkeypatch.setattr("uradori.evidence.deciding.claims_of", lambda *_: signal.raise_signal(signal.SIGINT))
     ran = uradori("check", "draft.md", "--json")
     assert (ran.code, ran.json["error"]) == (130, "Interrupted.")
     assert "Traceback" not in ran.err

@@ -64,6 +64,7 @@ def test_a_picture_is_read_and_all_of_it_is_barred(kind):
 
 
 @needs_the_extra
+@pytest.mark.slow
 def test_each_frame_of_a_tiff_is_a_page():
     document = ocr.parse_image(saved("TIFF", "Annual report", FACT), "scan.tif")
     assert [words(document, page) for page in document.pages] == ["Annual report", FACT]

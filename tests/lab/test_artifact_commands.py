@@ -137,4 +137,7 @@ def test_corrupt_bytes_are_not_taken_for_a_good_input(run, uradori):
     ran = uradori("rerun", "n.txt")
     assert (ran.code, "damaged" in ran.err) == (2, True)
     ran = uradori("verify", "--json")
-    assert (ran.code, [each["affects"] for each in ran.json["damaged"]]) == (1, [["n.txt@1"]])
+    assert (ran.code, [each["affects"] for each in ran.json["damaged"]]) == (
+        1,
+        [["n.txt@1", "the log of session 私の 分析"]],
+    )

@@ -123,6 +123,7 @@ def test_a_cells_pip_install_lasts_until_the_kernel_restarts_and_is_in_the_prove
     assert bench.execute("import tiny").status == "error"
 
 
+@pytest.mark.slow
 def test_so_does_install_packages(bench, provenance, needs):
     needs("Rscript")
     Path("tiny").mkdir()

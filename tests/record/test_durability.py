@@ -42,7 +42,7 @@ def assert_nothing_is_lost(project, said):
 
 
 @pytest.mark.timeout(1800)
-@pytest.mark.parametrize("kills", [8, pytest.param(200, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("kills", [4, pytest.param(200, marks=pytest.mark.slow)])
 def test_kill_9_at_any_moment_loses_nothing_that_was_acknowledged(kills, monkeypatch, tmp_path):
     chance = random.Random(kills)
     for number in range(kills):

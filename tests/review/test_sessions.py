@@ -7,7 +7,12 @@ from web_pages import crossref_work, register
 
 SUITES = [tomllib.loads(each.read_text(encoding="utf-8")) for each in sorted(Path(__file__).parent.glob("*.toml"))]
 FILES = {name: text for suite in SUITES for name, text in suite["files"].items()}
-CASES = [case | {"cells": suite["cells"], "slow": suite.get("slow")} for suite in SUITES for case in suite["session"]]
+# Each starts a kernel, so the usual run takes every other one.
+CASES = [
+    case | {"cells": suite["cells"], "slow": suite.get("slow") or at % 2}
+    for suite in SUITES
+    for at, case in enumerate(suite["session"])
+]
 
 
 def marks_of(case):

@@ -3,11 +3,15 @@ import os
 import re
 import subprocess
 import sys
+import shutil
+import time
 from http.client import HTTPConnection
 from pathlib import Path
 
 import httpx2
 import pytest
+from provider_server import ToolCall, serving
+from talks import BIRDS, MEAN
 
 from uradori.web.markup import with_cell
 
@@ -110,3 +114,39 @@ def test_settings_outlast_the_server_and_keys_are_neither_kept_nor_shown(api, de
 )
 def test_editing_a_cell_changes_that_cell_alone(row, column, changed):
     assert with_cell(f"a\r\n{row}\r\nz", 1, column, "x") == f"a\r\n{changed}\r\nz"
+
+
+def test_a_session_without_a_folder_computes_on_an_upload_and_gets_it_back_after_a_sweep(api, desk, needs):
+    needs("bwrap")
+    own = {"session": "new"}
+    api.post("artifacts", params=own | {"name": "birds.csv", "to_workspace": True}, content=BIRDS)
+    with serving(*[ToolCall(json.dumps({"code": MEAN}), "run"), "The mean body mass is 4,562 g."] * 2) as provider:
+        api.patch(
+            "settings/variables",
+            json={"URADORI_MODEL": "openai:x", "URADORI_REVIEW_MODEL": "none", "OPENAI_BASE_URL": f"{provider.url}/v1"},
+        )
+        for _ in range(2):
+            api.post("conversation/messages", params=own, json={"text": "Mean?"})
+            while api.get("conversation/live", params=own).json()["working"]:
+                time.sleep(0.1)
+            api.post("conversation/end", params=own)
+            shutil.rmtree(desk.project.folder / "workspaces")
+    said = api.get("conversation", params=own).json()
+    assert (said["findings"], [each["cell"]["status"] for each in said["messages"] if each["role"] == "tool"]) == (
+        [],
+        ["ok"] * 2,
+    )
+    assert (
+        api.post("checks", params=own, json={"message": said["messages"][-1]["id"]}).json()["claims"][0]["status"]
+        == "verified"
+    )
+
+
+def test_a_bundle_goes_out_and_comes_in_and_its_check_is_shown_as_the_senders(api):
+    source = api.post("sources", params={"name": "s.txt"}, content=b"Fog cancelled 37 crossings. Crews rested.").json()
+    checked = api.post("checks", json={"text": "Fog cancelled 37 crossings.", "sources": [source]}).json()
+    bundle = api.get("bundle").content
+    api.delete("projects", params={"project": "default", "yes": True})
+    for trust, reason in ((False, "imported"), (True, "exact")):
+        api.post("bundle", params={"trust": trust}, content=bundle)
+        assert api.get(f"marked/{checked['id']}").json()["claims"][0]["reason"] == reason

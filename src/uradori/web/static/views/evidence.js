@@ -1,7 +1,7 @@
 // A place in an original or an output: the page, the table or the text, with the words highlighted.
 
 import { get } from "../api.js";
-import { code, explain, fill, grid, h, outside, pause } from "../dom.js";
+import { code, explain, fill, grid, h, isEnter, outside, pause } from "../dom.js";
 import { said, t } from "../words.js";
 
 export function evidence(own) {
@@ -25,17 +25,25 @@ export function evidence(own) {
     if (!own.code) fill(original, h("a", { href: `${shown.url}&download=1` }, t("Original")));
     excerpt.hidden = shown.kind !== "pdf";
     fill(place, { pdf: page, table: (it) => grid(it.table), text: around }[shown.kind](shown));
-    const [hit, frame] = [place.querySelector(".hit"), place.querySelector(".scroll")];
-    if (!hit) return;
-    const [inner, outer] = [hit.getBoundingClientRect(), frame.getBoundingClientRect()];
-    frame.scrollTo(inner.left - outer.left - outer.width / 2, inner.top - outer.top - outer.height / 2);
+    centre(place.querySelector(".scroll"));
   }
   load().catch((error) => fill(place, h("p.bad", explain(error))));
   return element;
 }
 
 const around = ({ before, found, after }) => h(".scroll.passage", { tabindex: 0 }, before, h("mark.hit", found), after);
-const page = (shown) => h(".scroll.pdf", { tabindex: 0 }, sheet(shown.url, shown.page, shown, shown.boxes.map((box) => h(".hit.box", { style: placed(box, shown) }))));
+
+function page(shown) {
+  const zoom = () => (frame.classList.toggle("zoomed"), centre(frame));
+  const boxes = shown.boxes.map((box) => h(".hit.box", { style: placed(box, shown) }));
+  const frame = h(".scroll.pdf", { tabindex: 0, onclick: zoom, onkeydown: (event) => isEnter(event) && zoom() }, sheet(shown.url, shown.page, shown, boxes));
+  return frame;
+}
+
+function centre(frame) {
+  const [inner, outer] = [frame.querySelector(".hit") ?? frame, frame].map((each) => each.getBoundingClientRect());
+  if (inner.top !== outer.top) frame.scrollBy(inner.left - outer.left - outer.width / 2, inner.top - outer.top - outer.height / 2);
+}
 
 export const pageAddress = (url, number) => url.replace("?", `/pages/${number}?`);
 
