@@ -1,9 +1,9 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
-import shutil
 import time
 from http.client import HTTPConnection
 from pathlib import Path
