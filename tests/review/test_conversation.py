@@ -287,7 +287,7 @@ def test_what_code_wrote_unseen_or_half_typed_is_no_source_and_what_it_replaced_
 
     def after_the_cell(talk):
         Path("late.md").write_text(f"Late. {typed}")
-        return call("check", text=typed, sources=[".cache/n.md", "late.md"])
+        return [call("save", name="late.md"), call("check", text=typed, sources=[".cache/n.md", "late.md"])]
 
     sitting.say("Go", call("run", code=hidden), call("run", code=mixed), after_the_cell, "Done.")
     assert (sitting.results[-1]["counts"]["verified"], [each.kind for each in sitting.questions]) == (0, ["source"])

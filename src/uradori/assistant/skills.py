@@ -15,7 +15,7 @@ from uradori.documents.files import read_file
 
 STAIRCASE = Path(__file__).with_name("shipped") / "staircase"
 _NAME = re.compile(r"\w[\w-]{0,63}")
-_FRONT = re.compile(r"\s*---[ \t]*\r?\n(.*?)\r?\n---[ \t]*(?:\r?\n|$)(.*)", re.DOTALL)
+_FRONT = re.compile(r"\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)(.*)", re.DOTALL)
 _LARGEST = 20_000_000
 
 
@@ -29,9 +29,9 @@ class Skill:
 
 def read_skill(folder: Path) -> Skill:
     file = next((each for each in folder.glob("*") if each.name.lower() == "skill.md"), folder / "SKILL.md")
-    parts = _FRONT.fullmatch(decode(read_file(file, str(file)), str(file)))
+    parts = _FRONT.fullmatch("\n".join(decode(read_file(file, str(file)), str(file)).splitlines()))
     try:
-        front = yaml.safe_load(parts[1]) if parts else None
+        front = yaml.safe_load(parts[1].replace("\xa0", " ")) if parts else None
     except yaml.YAMLError:
         raise UradoriError("The top of SKILL.md is not valid YAML. Put a value that has a colon in quotes.") from None
     front = {str(key).lower(): value for key, value in front.items()} if isinstance(front, dict) else {}

@@ -153,7 +153,7 @@ class Desk:
         for file in files:
             self.doubt_if_new(file, sha256 := hash_of(file) or "")
             # What the session's code wrote counts as an output. A ZIP file's members are worth what it is.
-            is_ours = sha256 in written or self.project.is_generated(sha256) or not self._is_the_persons(file, sha256)
+            is_ours = sha256 in written or self.project.is_generated(sha256) or not self.is_the_persons(file, sha256)
             versions = self.project.with_content(sha256)
             is_foreign = versions and all(self.project.standing(each.id) == "imported" for each in versions)
             origin = Origin.GENERATED if is_ours else Origin.IMPORTED if is_foreign else Origin.SUPPLIED
@@ -165,15 +165,15 @@ class Desk:
                     found.append(each)
         return found
 
-    def _is_the_persons(self, file: Path, sha256: str) -> bool:
+    def is_the_persons(self, file: Path, sha256: str, changed: int = 0) -> bool:
         """Code can write where and when no log sees it: in a cache, or from a thread after its cell has ended."""
-        if not file.is_relative_to(self.workspace) or not file.is_file():
+        if not file.is_relative_to(self.workspace) or not (changed or file.is_file()):
             return True
         if any(each.author is Author.PERSON for each in self.project.with_content(sha256)):
             return True
         if NO_DATA.intersection(Path(self.name_of(file.resolve())).parts):
             return False
-        if not self._kernels_since or file.stat().st_ctime_ns < self._kernels_since:
+        if not self._kernels_since or (changed or file.stat().st_ctime_ns) < self._kernels_since:
             return True
         if any(each.sha256 == sha256 and each.origin is not Origin.GENERATED for each in self.project.sources()):
             return True

@@ -162,8 +162,10 @@ def saved(desk: Desk, path: Path) -> Version:
     """A model's save must not pass for the person's word that a file is theirs."""
     project = desk.project
     desk.doubt_if_new(path, sha256 := hash_of(path) or "")
-    author = Author.MODEL if project.is_generated(sha256) else Author.PERSON
-    return save_file(project, desk.workspace, path, session_log(project), for_provenance(messages_of(project)), author)
+    log = session_log(project)
+    is_ours = project.is_generated(sha256) or any(file.sha256 == sha256 for cell in log for file in cell.writes)
+    author = Author.PERSON if not is_ours and desk.is_the_persons(path, sha256) else Author.MODEL
+    return save_file(project, desk.workspace, path, log, for_provenance(messages_of(project)), author)
 
 
 def _may_go_without(desk: Desk) -> bool:
@@ -200,7 +202,7 @@ def _shows(path: Path, value: Value) -> bool:
         return False
 
 
-def _at_risk(desk: Desk, code: str) -> dict[Path, bytes]:
+def _at_risk(desk: Desk, code: str) -> dict[Path, tuple[bytes, int]]:
     """The files that the code names and of which the record has no copy."""
     found = {}
     for name in set(re.findall(r"""["']([^"'\n]{1,200})["']""", code)):
@@ -214,12 +216,13 @@ def _at_risk(desk: Desk, code: str) -> dict[Path, bytes]:
                 and not desk.project.with_content(sha256 := hash_of(path) or "")
                 and not desk.is_known(sha256)
             ):
-                found[path] = path.read_bytes()
+                found[path] = path.read_bytes(), path.stat().st_ctime_ns
     return found
 
 
-def _keep_what_was_replaced(desk: Desk, before: dict[Path, bytes]) -> None:
-    for path, data in before.items():
+def _keep_what_was_replaced(desk: Desk, before: dict[Path, tuple[bytes, int]]) -> None:
+    for path, (data, changed) in before.items():
         if hash_of(path) != (sha256 := hashlib.sha256(data).hexdigest()):
-            author = Author.MODEL if desk.project.is_generated(sha256) else Author.PERSON
+            is_theirs = not desk.project.is_generated(sha256) and desk.is_the_persons(path, sha256, changed)
+            author = Author.PERSON if is_theirs else Author.MODEL
             desk.project.save_artifact(desk.name_of(path), data, author=author)
