@@ -86,12 +86,6 @@ def using(scheduler: str | None, offline: bool = False) -> Iterator[None]:
             _cluster.reset(token)
 
 
-def close() -> None:
-    """For a process that will end by a signal, and so without its exit handlers."""
-    if "loky" in sys.modules:
-        _executor().shutdown()
-
-
 def _release() -> str:
     from importlib.metadata import version
 

@@ -12,7 +12,7 @@ from pydantic import Field
 from uradori.core.errors import UradoriError
 from uradori.evidence.executed import results_of
 from uradori.lab import rerun, sandbox
-from uradori.lab.cells import Cell, Ending, session_log
+from uradori.lab.cells import Cell, Ending, File, session_log
 from uradori.lab.code.values import Value, typed_places
 from uradori.lab.environments.named import Environments
 from uradori.lab.lineage import provenance_json, provenance_of
@@ -163,7 +163,7 @@ def saved(desk: Desk, path: Path) -> Version:
     project = desk.project
     desk.doubt_if_new(path, sha256 := hash_of(path) or "")
     log = session_log(project)
-    is_ours = project.is_generated(sha256) or any(file.sha256 == sha256 for cell in log for file in cell.writes)
+    is_ours = project.is_generated(sha256) or any(File(desk.name_of(path), sha256) in cell.writes for cell in log)
     author = Author.PERSON if not is_ours and desk.is_the_persons(path, sha256) else Author.MODEL
     return save_file(project, desk.workspace, path, log, for_provenance(messages_of(project)), author)
 

@@ -1,6 +1,8 @@
 """The application, and the loopback socket that it runs on."""
 
+import signal
 import socket
+import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -13,7 +15,6 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 
-from uradori.core import workers
 from uradori.core.errors import UradoriError
 from uradori.core.keys import without_keys
 from uradori.record.errors import UnknownRefError
@@ -31,7 +32,6 @@ def application(site: Site, on_ready: Callable[[], None] = lambda: None) -> Fast
         on_ready()
         yield
         site.sittings.close_all()
-        workers.close()
 
     app = FastAPI(title="uradori", version=version("uradori"), docs_url=None, redoc_url=None, lifespan=life)
     app.state.site = site
@@ -75,6 +75,8 @@ def server_for(site: Site, on_ready: Callable[[], None]) -> uvicorn.Server:
 
 
 def run(site: Site, listening: socket.socket, on_ready: Callable[[], None]) -> None:
+    # uvicorn raises the signal again once it has stopped. An ordinary exit lets the pool of workers clean up.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     server_for(site, on_ready).run([listening])
 
 
