@@ -79,7 +79,9 @@ def test_a_closed_pipe_ends_the_command_quietly():
 
 
 def test_ctrl_c_ends_the_command_quietly(uradori, monkeypatch):
-    monkeypatch.setattr("uradori.evidence.deciding.claims_of", lambda *_: signal.raise_signal(signal.SIGINT))
+    monkeypatch.setattr(
+        "uradori.evidence.deciding.claims_of", lambda *_: signal.default_int_handler(signal.SIGINT, None)
+    )
     ran = uradori("check", "draft.md", "--json")
     assert (ran.code, ran.json["error"]) == (130, "Interrupted.")
     assert "Traceback" not in ran.err
