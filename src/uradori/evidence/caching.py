@@ -29,6 +29,10 @@ def in_folder(data_folder: Path) -> Iterator[None]:
         _folder.reset(token)
 
 
+def is_on() -> bool:
+    return _folder.get() is not None
+
+
 def get(*key: object) -> bytes | None:
     with suppress(OSError, zstandard.ZstdError):
         if (folder := _folder.get()) and folder.exists():

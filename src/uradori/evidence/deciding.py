@@ -65,6 +65,8 @@ class Question:
 
 
 def decided_all(questions: Sequence[Question], progress: Progress) -> list[Claims]:
+    if not caching.is_on():
+        return _answers(questions, progress)
     key = [each.key for each in questions]
     if found := caching.get(key):
         return shapes.load(list[Claims], json.loads(found))

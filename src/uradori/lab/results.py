@@ -13,7 +13,7 @@ from uradori.lab.code.holdings import Holdings
 from uradori.lab.code.python_source import code_that_ran
 from uradori.lab.code.python_values import PythonValues
 from uradori.lab.code.r_values import Printer, RValues
-from uradori.lab.code.values import GROUNDED, UNKNOWN, Value, either, numbers_in
+from uradori.lab.code.values import GROUNDED, UNKNOWN, Value, either, numbers_in, without_small_counts
 
 CODE_ENDINGS = (".py", ".r", ".sh", ".ipynb", ".sql", ".pl", ".js", ".awk")
 
@@ -43,9 +43,7 @@ class Results:
         data = {each.path: self._worth(each) for each in cell.reads if each not in code and each.path != cell.file}
         holdings = Holdings(data, cell.used_network)
         # Whatever is typed in code that it imported or started may come back as it is.
-        typed = frozenset(
-            n for each in code for n in numbers_in(self._text_of(each)) if not (n.is_integer() and n <= 10)
-        )
+        typed = without_small_counts(n for each in code for n in numbers_in(self._text_of(each)))
         follow = {"python": self._of_python, "r": self._of_r}.get(cell.language, self._of_shell)
         printed = list(follow(cell, holdings, code))
         files = [Result(cell, holdings.wrote(each.path), cell.code, file=each) for each in cell.writes]

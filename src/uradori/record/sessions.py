@@ -57,7 +57,10 @@ class Session(NamedTuple):
 
 
 def current(store: Store, scope: Scope) -> Session:
-    """Unlike looking, this makes the session."""
+    """Unlike looking, this makes the session, if it is not there."""
+    name = scope.session_name(store)
+    if found := next((each for each in listed(store, scope) if each.name == name), None):
+        return found
     with store.writing() as batch, batch.committing() as db:
         session = scope.session_id(db)
     return Session(*store.rows("SELECT name, id, folder, created FROM sessions WHERE id = ?", session)[0])

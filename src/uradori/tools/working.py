@@ -13,7 +13,7 @@ from uradori.core.errors import UradoriError
 from uradori.evidence.executed import results_of
 from uradori.lab import rerun, sandbox
 from uradori.lab.cells import Cell, Ending, File, session_log
-from uradori.lab.code.values import Value, typed_places
+from uradori.lab.code.values import Value, typed_places, without_small_counts
 from uradori.lab.environments.named import Environments
 from uradori.lab.lineage import provenance_json, provenance_of
 from uradori.lab.paths import hash_of, open_exactly
@@ -194,7 +194,7 @@ def _doubt_what_was_typed(desk: Desk, cell: Cell) -> None:
 
 def _shows(path: Path, value: Value) -> bool:
     """Whether a number that was typed, and is more than a small count, stands in the file."""
-    typed = frozenset(each for each in value.typed if not (each.is_integer() and each <= 10))
+    typed = without_small_counts(value.typed)
     try:
         with open_exactly(str(path)) as file:
             return bool(typed and typed_places(file.read(_LARGEST).decode(), typed))
@@ -208,14 +208,10 @@ def _at_risk(desk: Desk, code: str) -> dict[Path, tuple[bytes, int]]:
     for name in set(re.findall(r"""["']([^"'\n]{1,200})["']""", code)):
         with suppress(UradoriError, OSError, ValueError):
             path = desk.writable(name)
-            if path.is_file():
-                desk.doubt_if_new(path, hash_of(path) or "")
-            if (
-                path.is_file()
-                and path.stat().st_size <= _LARGEST
-                and not desk.project.with_content(sha256 := hash_of(path) or "")
-                and not desk.is_known(sha256)
-            ):
+            if not path.is_file():
+                continue
+            desk.doubt_if_new(path, sha256 := hash_of(path) or "")
+            if path.stat().st_size <= _LARGEST and not (desk.project.with_content(sha256) or desk.is_known(sha256)):
                 found[path] = path.read_bytes(), path.stat().st_ctime_ns
     return found
 

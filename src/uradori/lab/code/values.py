@@ -84,3 +84,7 @@ def typed_places(text: str, typed: frozenset[float]) -> Iterable[tuple[int, int]
         forms = (form for each in typed for form in (each, each * 100, each / 100 if each > 10 else each))
         if any(math.isclose(shown, form, abs_tol=slack) for form in forms):
             yield found.span()
+
+
+def without_small_counts(numbers: Iterable[float]) -> frozenset[float]:
+    return frozenset(each for each in numbers if not (each.is_integer() and each <= 10))
